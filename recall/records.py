@@ -1,0 +1,139 @@
+"""The values that pass between layers: what goes into the index and what comes out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import date, datetime
+from typing import Any, Literal, overload
+
+Mode = Literal["hybrid", "lexical", "semantic"]
+Kind = Literal["note", "conversation"]
+
+DEFAULT_WING = "default"
+DEFAULT_ROOM = "general"
+TRAIL_SEPARATOR = " > "
+TOP_K = 10
+PER_SOURCE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One message of a conversation."""
+
+    speaker: str
+    text: str
+    time: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Drawer:
+    """A span of a source's text: the unit of search."""
+
+    text: str
+    heading: str = ""
+    line_start: int | None = None
+    line_end: int | None = None
+    turn: int | None = None
+    speaker: str | None = None
+    date: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """What a text says about itself, and its drawers."""
+
+    title: str
+    drawers: Sequence[Drawer]
+    kind: Kind = "note"
+    date: str | None = None
+    aliases: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    properties: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A document and its place. `key` is the same on every machine; `origin` is what hits show."""
+
+    key: str
+    origin: str
+    wing: str
+    room: str
+    document: Document
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Which drawers a search may return. Empty fields allow everything."""
+
+    wings: tuple[str, ...] = ()
+    rooms: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A drawer, with where it belongs and how well it matched."""
+
+    id: str
+    source: str
+    wing: str
+    room: str
+    title: str
+    heading: str
+    date: str | None
+    line_start: int | None
+    line_end: int | None
+    turn: int | None
+    speaker: str | None
+    text: str
+    score: float = 0.0
+    explain: Mapping[str, float] | None = field(default=None, hash=False)
+
+    def to_json(self) -> dict[str, Any]:
+        fields = asdict(self)
+        if self.explain is None:
+            del fields["explain"]
+        return fields
+
+
+@dataclass(frozen=True)
+class Results(Sequence[Hit]):
+    """Hits, best first. `weak` says that none matched well; `notes` holds any caveats."""
+
+    query: str
+    hits: tuple[Hit, ...]
+    weak: bool
+    notes: list[str]
+
+    @overload
+    def __getitem__(self, index: int) -> Hit: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Hit]: ...
+    def __getitem__(self, index: int | slice) -> Hit | Sequence[Hit]:
+        return self.hits[index]
+
+    def __iter__(self) -> Iterator[Hit]:
+        return iter(self.hits)
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    def to_json(self) -> dict[str, Any]:
+        results = [hit.to_json() for hit in self.hits]
+        return {"query": self.query, "results": results, "weak": self.weak, "notes": self.notes}
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A drawer with those around it. `drawers` is in reading order and includes `hit`."""
+
+    hit: Hit
+    drawers: tuple[Hit, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self.hit.to_json(), "drawers": [drawer.to_json() for drawer in self.drawers]}
