@@ -1,0 +1,186 @@
+"""One SQLite file: its format, its transactions, and its errors in our own words."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import apsw
+import numpy as np
+from numpy.typing import ArrayLike
+
+from recall.errors import BusyError, DamagedError, RecallError
+
+WAIT_SECONDS = 60
+_META = "CREATE TABLE meta(name TEXT PRIMARY KEY, value) WITHOUT ROWID;"
+
+
+@dataclass(frozen=True)
+class Format:
+    application_id: int
+    version: int
+    schema: str
+    remedy: str  # for damage
+
+
+class Database:
+    """Use it inside `read` or `write`. Results are lists, so no cursor outlives a transaction."""
+
+    def __init__(self, path: Path, file_format: Format) -> None:
+        self.path, self.format = path, file_format
+        with self.own_errors():
+            self.connection = apsw.Connection(str(path))
+            self.connection.set_busy_timeout(WAIT_SECONDS * 1000)
+            try:
+                self.version = self._stored_version()
+                self.connection.execute(
+                    "PRAGMA secure_delete=ON; PRAGMA synchronous=NORMAL; PRAGMA temp_store=MEMORY;"
+                    "PRAGMA journal_size_limit=16777216"
+                )
+            except BaseException:
+                self.close()
+                raise
+
+    def create(self, **meta: Any) -> None:
+        """Gives an empty file its schema, unless another process gets there first."""
+        with self.own_errors():
+            self.connection.execute("PRAGMA page_size=8192")
+            self._enable_wal()
+        with self.write():
+            if not self._stored_version():
+                self.run(_META + self.format.schema)
+                self.run(f"PRAGMA application_id={self.format.application_id}")
+                self.run(f"PRAGMA user_version={self.format.version}")
+                for name, value in meta.items():
+                    self.set(name, value)
+        self.version = self.format.version
+
+    def close(self) -> None:
+        self.connection.close()
+
+    @contextmanager
+    def read(self) -> Iterator[None]:
+        """One consistent view."""
+        with self._transaction("BEGIN"):
+            yield
+
+    @contextmanager
+    def write(self) -> Iterator[None]:
+        """All or nothing. The lock is taken first, since a reader cannot wait to get it later."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    @contextmanager
+    def without_waiting(self) -> Iterator[None]:
+        """Makes a write raise `BusyError` if the lock is taken."""
+        self.connection.set_busy_timeout(0)
+        try:
+            yield
+        finally:
+            self.connection.set_busy_timeout(WAIT_SECONDS * 1000)
+
+    def run(self, sql: str, *values: Any) -> list[Any]:
+        return self.connection.execute(sql, values).fetchall()
+
+    def run_each(self, sql: str, rows: Iterable[Any]) -> None:
+        self.connection.executemany(sql, rows)
+
+    def column(self, sql: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self.run(sql, *values)]
+
+    def value(self, sql: str, *values: Any) -> Any:
+        rows = self.run(sql, *values)
+        return rows[0][0] if rows else None
+
+    def get(self, name: str) -> Any:
+        return self.value("SELECT value FROM meta WHERE name = ?", name)
+
+    def set(self, name: str, value: Any) -> None:
+        self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
+
+    def advance(self, counter: str, by: int = 1) -> int:
+        """Raises a counter and returns its new value."""
+        sql = "UPDATE meta SET value = value + ? WHERE name = ? RETURNING value"
+        return int(self.value(sql, by, counter))
+
+    def integrity_problems(self) -> list[str]:
+        findings = self.column("PRAGMA integrity_check(5)")
+        return [f"{self.path.name}: {finding}" for finding in findings if finding != "ok"]
+
+    def damaged(self, detail: object) -> DamagedError:
+        return DamagedError(f"{self.path} is damaged ({detail}); {self.format.remedy}.")
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """For code that makes arrays of blobs, where a wrong size or offset means damage."""
+        try:
+            yield
+        except (ValueError, IndexError, TypeError) as error:
+            raise self.damaged("a blob has the wrong shape") from error
+
+    @contextmanager
+    def own_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except apsw.BusyError as error:
+            raise BusyError(f"{self.path} is locked by another process; try again.") from error
+        except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError) as error:
+            raise self.damaged(error) from error
+        except (apsw.CantOpenError, apsw.FullError, apsw.IOError, apsw.ReadOnlyError) as error:
+            raise RecallError(f"Cannot write to {self.path}: {error}.") from error
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        if self.connection.in_transaction:
+            yield
+            return
+        with self.own_errors():
+            try:
+                self.connection.execute(begin)
+                yield
+                self.connection.execute("COMMIT")
+            finally:
+                if self.connection.in_transaction:
+                    self.connection.execute("ROLLBACK")
+
+    def _stored_version(self) -> int:
+        """0 for an empty file. Refuses a file that this release must not touch."""
+        ((owner, version, tables),) = self.run(
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
+            " FROM pragma_application_id, pragma_user_version"
+        )
+        if owner != self.format.application_id and (owner or tables):
+            raise RecallError(f"{self.path} is not a recall database; choose another --home.")
+        if version > self.format.version:
+            raise RecallError(f"{self.path} is from a newer release; upgrade recall to open it.")
+        return int(version)
+
+    def _enable_wal(self) -> None:
+        """The busy timeout does not cover this switch."""
+        deadline = time.monotonic() + WAIT_SECONDS
+        while True:
+            try:
+                self.run("PRAGMA journal_mode=WAL")
+                return
+            except apsw.BusyError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+
+def numbers(values: ArrayLike) -> Any:
+    """Integers to bind to `carray(?)`."""
+    array = np.ascontiguousarray(values, dtype=np.int64)
+    return apsw.carray(array, flags=apsw.SQLITE_CARRAY_INT64) if len(array) else None
+
+
+def strings(values: Iterable[str]) -> Any:
+    """Texts to bind to `carray(?)`."""
+    return apsw.carray(texts) if (texts := tuple(values)) else None
+
+
+def delete_database(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)

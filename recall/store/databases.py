@@ -1,0 +1,97 @@
+"""Opening a home's two databases, which any number of processes may do at once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from recall import home
+from recall.errors import BusyError
+from recall.store.archive import Archive
+from recall.store.database import delete_database
+from recall.store.index import FORMAT, Index
+
+
+class Databases:
+    """Each is opened, and created if need be, when it is first used."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.index_path = folder / home.INDEX
+        self._archive: Archive | None = None
+        self._index: Index | None = None
+        self._index_identity: int | None = None
+
+    @property
+    def exist(self) -> bool:
+        return (self.folder / home.ARCHIVE).exists() or self.index_path.exists()
+
+    @property
+    def archive(self) -> Archive:
+        if self._archive is None:
+            path = self.folder / home.ARCHIVE
+            if not path.exists():
+                if self.index_path.exists():
+                    Index(self.index_path).close()  # refuses another program's folder, untouched
+                home.create_private(path)
+            archive = Archive(path)
+            if not archive.version:
+                archive.create()
+            self._archive = archive
+        return self._archive
+
+    @property
+    def index(self) -> Index:
+        """Follows the file, should it be deleted or replaced while this process lives."""
+        if self._index is None or self._index_identity != self._identity():
+            self.close_index()
+            archive = self.archive
+            self._index = self._usable_index() or self._new_index(archive)
+            self._index_identity = self._identity()
+        return self._index
+
+    @contextmanager
+    def exclusively(self, job: str) -> Iterator[None]:
+        """Keeps other processes from the same job. The lock ends with the process that holds it."""
+        from filelock import FileLock, Timeout
+
+        try:
+            with FileLock(self.folder / f"{job}.lock", blocking=False, mode=0o600):
+                yield
+        except Timeout:
+            raise BusyError(f"Another {job} is running in {self.folder}.") from None
+
+    def close_index(self) -> None:
+        if self._index:
+            self._index.close()
+        self._index = None
+
+    def close(self) -> None:
+        self.close_index()
+        if self._archive:
+            self._archive.close()
+        self._archive = None
+
+    def _identity(self) -> int | None:
+        try:
+            return self.index_path.stat().st_ino
+        except FileNotFoundError:
+            return None
+
+    def _usable_index(self) -> Index | None:
+        if not self.index_path.exists():
+            return None
+        index = Index(self.index_path)
+        if index.version == FORMAT.version:
+            return index
+        index.close()
+        return None
+
+    def _new_index(self, archive: Archive) -> Index:
+        with archive.write():  # as a lock, so that no process deletes the index another just made
+            if index := self._usable_index():
+                return index
+            delete_database(self.index_path)
+            home.create_private(self.index_path)
+            index = Index(self.index_path)
+            index.start(complete=not archive.roots() and not archive.revision())
+            return index

@@ -1,0 +1,57 @@
+"""The keyword side of one query: BM25 over the stored postings."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from recall.store import bm25, postings
+from recall.store.database import numbers, strings
+from recall.store.snapshot import Mask, Positions, Snapshot
+
+
+class Matches:
+    """Every occurrence of some terms in a live drawer, as parallel arrays."""
+
+    def __init__(self, snapshot: Snapshot, terms: Collection[str]) -> None:
+        numbering = {term: number for number, term in enumerate(terms)}
+        lists = snapshot.index.run(
+            "SELECT segment, term, data FROM postings"
+            " WHERE segment IN carray(?) AND term IN carray(?) ORDER BY segment, term",
+            numbers(list(snapshot.offsets)),
+            strings(numbering),
+        )
+        with snapshot.index.decoding():
+            entries, sizes = postings.decode([row[2] for row in lists])
+            offsets = np.array([snapshot.offsets[row[0]] for row in lists], np.intp)
+            self.position = offsets.repeat(sizes) + entries["position"]
+            self.term = np.array([numbering[row[1]] for row in lists], np.intp).repeat(sizes)
+            self.count = entries["count"].astype(np.float32)
+            live = snapshot.live[self.position]
+        if not live.all():
+            self.position, self.term = self.position[live], self.term[live]
+            self.count = self.count[live]
+
+
+class KeywordScores:
+    """`scores` holds every drawer's BM25 for terms that each have a weight."""
+
+    def __init__(self, snapshot: Snapshot, terms: Mapping[str, float]) -> None:
+        self.snapshot = snapshot
+        self.matches = matches = Matches(snapshot, terms)
+        self.holding = np.bincount(matches.term, minlength=len(terms))
+        self.importance = bm25.idf(self.holding, snapshot.live_count) * list(terms.values())
+        saturation = bm25.saturation(matches.count, snapshot.penalty[matches.position])
+        gains = self.importance[matches.term] * saturation
+        self.scores = np.bincount(matches.position, gains, snapshot.size).astype(np.float32)
+
+    def leaders(self, allowed: Mask, depth: int) -> Positions:
+        """The best of the allowed drawers that match at all."""
+        scores = self.scores if allowed is self.snapshot.live else self.scores * allowed
+        floor = np.partition(scores, -depth)[-depth] if len(scores) > depth else 0
+        found = np.flatnonzero(scores >= floor if floor else scores)
+        return self.snapshot.best_first(found, scores[found])[:depth]
+
+
+def holding_all(snapshot: Snapshot, terms: Collection[str]) -> Mask:
+    counts = np.bincount(Matches(snapshot, terms).position, minlength=snapshot.size)
+    return np.asarray(counts == len(terms))

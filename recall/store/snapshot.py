@@ -1,0 +1,151 @@
+"""The arrays that a search reads, for one generation of the index.
+
+They are indexed by position: the segments' drawers end to end, dead ones included.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recall.records import Filters
+from recall.reports import WingSummary
+from recall.store import bm25, catalog, quantize, segments, vectors
+from recall.store.index import Index
+
+Mask = NDArray[np.bool_]
+Positions = NDArray[np.intp]
+
+_Signs = tuple[int, NDArray[np.uint64]]  # with their generation
+
+_CACHED_FILTERS = 16
+
+
+class Snapshot:
+    """Use it only in a read transaction for which `current` returned it."""
+
+    @classmethod
+    def current(cls, index: Index, last: "Snapshot | None") -> "Snapshot":
+        """`last` if it still holds, or else a new snapshot that reads only what has changed."""
+        epoch, generation = index.get("epoch"), index.get("generation")
+        if last and (last.index is not index or last.epoch != epoch):
+            last = None
+        if last and last.generation == generation:
+            return last
+        with index.decoding():
+            return cls(index, epoch, generation, last)
+
+    def __init__(self, index: Index, epoch: int, generation: int, last: "Snapshot | None") -> None:
+        self.index, self.epoch, self.generation = index, epoch, generation
+        self.model: str | None = index.get("model")
+        self._masks: dict[Filters, Mask] = {}
+        self._earlier_signs: _Signs | None = last._latest_signs() if last else None
+
+        listing = segments.listing(index)
+        known = last._columns if last else {}
+        self._columns: dict[int, NDArray[np.void]] = {
+            it.id: known[it.id] if it.id in known else segments.columns_of(index, it)
+            for it in listing
+        }
+        sizes = [segment.size for segment in listing]
+        self.offsets = dict(zip(self._columns, np.cumsum([0, *sizes]).tolist(), strict=False))
+        self.size = sum(sizes)
+        self.row, self.id = self._column("row"), self._column("id")
+        self.source, self.slot = self._column("source"), self._column("slot")
+        self.live = np.ones(self.size, np.bool_)
+        for segment in listing:
+            self.live[np.searchsorted(self.row, segment.dead)] = False
+        self.live_count = int(np.count_nonzero(self.live))
+        self.length = self._column("length") * self.live
+        self.penalty = bm25.length_penalty(
+            self.length.astype(np.float32), int(self.length.sum()) / max(1, self.live_count)
+        )
+
+    @cached_property
+    def day(self) -> Positions:
+        return self._column("day")
+
+    @cached_property
+    def wings(self) -> list[WingSummary]:
+        return catalog.wings(self.index)
+
+    @cached_property
+    def signs(self) -> NDArray[np.uint64]:
+        """The sign blocks side by side, by slot."""
+        words = quantize.sign_words(self.index.get("dimensions") or 0)
+        listing = self.index.run("SELECT block, generation FROM sign_blocks")
+        blocks = 1 + max(
+            [int(self.slot.max(initial=0)) // vectors.BLOCK, *(row[0] for row in listing)]
+        )
+        signs = np.zeros((words + 1, blocks * vectors.BLOCK), np.uint64)
+        seen = -1
+        if self._earlier_signs and len(self._earlier_signs[1]) == len(signs):
+            seen, earlier = self._earlier_signs
+            signs[:, : earlier.shape[1]] = earlier[:, : signs.shape[1]]
+        self._earlier_signs = None
+        with self.index.decoding():
+            for block, generation in listing:
+                if generation > seen:
+                    start = block * vectors.BLOCK
+                    signs[:, start : start + vectors.BLOCK] = vectors.sign_block(self.index, block)
+        return signs
+
+    @cached_property
+    def embedded(self) -> Mask:
+        """The live drawers that have a vector."""
+        has_vector: Mask = self.signs[-1].astype(np.bool_)
+        return has_vector[self.slot] & self.live
+
+    @cached_property
+    def embedded_count(self) -> int:
+        return int(np.count_nonzero(self.embedded))
+
+    @cached_property
+    def slots_in_use(self) -> Mask:
+        return self.slots_of(self.live)
+
+    def shortcomings(self) -> list[str]:
+        """What a reader should be told about this state of the index."""
+        if not self.live_count:
+            return [f"Nothing is indexed in {self.index.path.parent}; run `recall ingest FOLDER`."]
+        if missing := self.live_count - self.embedded_count:
+            return [
+                f"{missing} of {self.live_count} drawers have no vectors yet and are found by"
+                " keyword only; `recall sync` makes them."
+            ]
+        return []
+
+    def slots_of(self, drawers: Mask) -> Mask:
+        """The slots that hold those drawers' vectors."""
+        slots = np.zeros(self.signs.shape[1], np.bool_)
+        slots[self.slot[drawers & self.embedded]] = True
+        return slots
+
+    def best_first(self, positions: Positions, scores: bm25.Floats) -> Positions:
+        """Ties go by the drawers' ids, so that the order owes nothing to the order of ingest."""
+        return positions[np.lexsort((self.id[positions], -scores))]
+
+    def allowed(self, filters: Filters) -> Mask:
+        """The live drawers that pass the filters; `live` itself if there are none."""
+        if filters not in self._masks:
+            if len(self._masks) >= _CACHED_FILTERS:
+                self._masks.clear()
+            self._masks[filters] = self._filter(filters)
+        return self._masks[filters]
+
+    def _filter(self, filters: Filters) -> Mask:
+        mask = self.live
+        if (source_ids := catalog.sources_matching(self.index, filters)) is not None:
+            mask = mask & np.isin(self.source, source_ids)
+        if filters.since:
+            mask = mask & (self.day >= filters.since.toordinal())
+        if filters.until:
+            mask = mask & (self.day > 0) & (self.day <= filters.until.toordinal())
+        return mask
+
+    def _column(self, name: str) -> Positions:
+        parts = [columns[name] for columns in self._columns.values()]
+        return np.concatenate([np.empty(0, np.int64), *parts], dtype=np.int64)
+
+    def _latest_signs(self) -> _Signs | None:
+        return (self.generation, self.signs) if "signs" in vars(self) else self._earlier_signs
