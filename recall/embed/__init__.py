@@ -1,0 +1,38 @@
+"""Text to vectors."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recall.errors import ModelUnavailableError
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    """A model. Creating one is cheap; any method may raise `ModelUnavailableError`."""
+
+    @property
+    def name(self) -> str:
+        """The model's identity. Vectors made under different names are never compared."""
+
+    def fetch(self) -> None:
+        """Gets whatever the model needs. No other method uses the network."""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One unit vector for each text, from all of that text and from nothing else."""
+
+    def embed_query(self, query: str) -> Vectors:
+        """The unit vector to compare those with."""
+
+    def familiarity(self, text: str) -> float:
+        """How well the model knows the text's language, from 0 to 1."""
+
+
+def require_same_model(stored: str | None, embedder: Embedder) -> None:
+    if stored not in (None, embedder.name):
+        raise ModelUnavailableError(
+            f"The index holds vectors of {stored}, not {embedder.name}, until `recall rebuild`"
+        )

@@ -1,0 +1,76 @@
+"""Markdown notes, as Obsidian, Logseq and plain editors keep them."""
+
+import re
+from urllib.parse import unquote
+
+from recall.ingest.chunking import Section, cut_sections
+from recall.ingest.readers import properties as props
+from recall.ingest.readers.outline import Outline, outline
+from recall.records import Document, Drawer
+from recall.text import markup
+
+_NAMING_KEYS = {"title", "alias", "aliases", "tag", "tags"}
+_BLOCK_TAGS = re.compile(r"^[ \t-]*tags:: (.*)", re.MULTILINE | re.IGNORECASE)
+_DRAWING = re.compile(r"^(?:%%\n)?#+ Drawing$", re.MULTILINE)
+_SENTENCE_WORDS = 4
+_MAX_TITLE = 200  # the title and aliases are repeated with each drawer
+_MAX_ALIASES = 20
+
+
+def read_markdown(text: str, path: str) -> Document:
+    """`path` is the note's path within its vault, without the suffix; it may be empty."""
+    warnings: list[str] = []
+    front, start = props.front_matter(text, warnings)
+    drawing = _DRAWING.search(text) if "excalidraw-plugin" in front else None
+    end = drawing.start() if drawing else len(text)
+    structure = outline(text, start, end)
+    properties = props.page_properties(text[start:end]) | front
+
+    drawers = _with_content(cut_sections(text, structure.sections, structure.blocks))
+    described = {key: values for key, values in properties.items() if key not in _NAMING_KEYS}
+    if start and (not drawers or _has_sentence(described, front)):
+        drawers = cut_sections(text, [Section(0, start)]) + drawers
+
+    name = note_name(path)
+    stated = [
+        markup.link_labels(value) for value in properties.get("title", ()) if "{{" not in value
+    ]
+    title = next(filter(None, [*stated, _sole_heading(text, start, structure), name]), "")
+    aliases = [name, *props.listed(properties, "aliases", "alias")][:_MAX_ALIASES]
+    tags = [*props.listed(properties, "tags", "tag"), *structure.tags]
+    if "::" in text:
+        tags += (tag for line in _BLOCK_TAGS.findall(text) for tag in props.items(line))
+    return Document(
+        title=title[:_MAX_TITLE],
+        drawers=drawers,
+        date=props.date_of(properties, path, warnings),
+        aliases=[
+            alias[:_MAX_TITLE] for alias in dict.fromkeys(aliases) if alias and alias != title
+        ],
+        tags=[tag for written in tags for tag in re.split(r"\s+#", written)],
+        properties=properties,
+        warnings=warnings,
+    )
+
+
+def note_name(path: str) -> str:
+    """A note's name as its app shows it. Logseq escapes the slash of a namespace."""
+    return unquote(path.rpartition("/")[2]).replace("___", "/").removesuffix(".excalidraw")
+
+
+def _with_content(drawers: list[Drawer]) -> list[Drawer]:
+    return [drawer for drawer in drawers if markup.searchable(drawer.text).strip(" \t\n-")]
+
+
+def _has_sentence(described: props.Properties, front: props.Properties) -> bool:
+    """Front matter that holds a summary or the like is worth showing as a hit."""
+    values = (value for key in front for value in described.get(key, ()))
+    return any(len(value.split()) >= _SENTENCE_WORDS for value in values)
+
+
+def _sole_heading(text: str, start: int, structure: Outline) -> str:
+    """A top heading is the title if it opens the note and is the only one."""
+    top = [heading for heading in structure.headings if heading.level == 1]
+    if len(top) == 1 and top[0] is structure.headings[0] and not top[0].depth:
+        return "" if markup.prose(text[start : top[0].start]) else top[0].text
+    return ""

@@ -1,0 +1,91 @@
+"""Which root a path belongs to. A file belongs to the deepest root above it, and so to one only."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from recall.errors import UsageError
+from recall.home import PathLike
+from recall.ingest.walk import is_within, walk
+from recall.store.archive import Root
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All the roots, and the paths to walk in some of them."""
+
+    roots: Sequence[Root]
+    paths: Sequence[str]
+
+    def targets(self) -> dict[Root, list[str]]:
+        inner = [
+            it.path for it in self.roots if any(is_within(it.path, path) for path in self.paths)
+        ]
+        targets: dict[Root, list[str]] = {}
+        for path in dict.fromkeys([*self.paths, *inner]):
+            if root := owner(self.roots, path):
+                targets.setdefault(root, []).append(path)
+        return {root: outermost(paths) for root, paths in targets.items()}
+
+
+def resolve(path: PathLike) -> str:
+    """The real, absolute form of a path that must exist."""
+    resolved = os.path.realpath(os.path.expanduser(path))
+    if not os.fspath(path) or not os.path.exists(resolved):
+        raise UsageError(
+            f"{os.fspath(path)!r} does not exist or is unreachable; nothing was changed."
+        )
+    if resolved != resolved.encode("utf-8", "replace").decode():
+        raise UsageError(f"The name {resolved!r} is not valid UTF-8; rename it.")
+    return resolved
+
+
+def everything(roots: Sequence[Root]) -> Plan:
+    return Plan(roots, outermost(root.path for root in roots))
+
+
+def including(
+    roots: Sequence[Root], names: dict[str, str], paths: Iterable[str], wing: str | None
+) -> Plan:
+    """Makes a root of each path that no root covers, or that is to go into another wing."""
+    paths, names = outermost(paths), dict(names)
+    for path in paths:
+        covering = owner(roots, path)
+        if covering and wing in (None, covering.wing):
+            continue
+        base = path if os.path.isdir(path) else os.path.dirname(path)
+        name = names.setdefault(base, _unused_name(base, names.values()))
+        new = Root(path, base, name, wing or name)
+        roots = [*(root for root in roots if not _absorbs(new, root)), new]
+    return Plan(roots, paths)
+
+
+def owner(roots: Iterable[Root], path: str) -> Root | None:
+    above = (root for root in roots if is_within(path, root.path))
+    return max(above, key=lambda root: len(root.path), default=None)
+
+
+def outermost(paths: Iterable[str]) -> list[str]:
+    unique = dict.fromkeys(paths)
+    return [path for path in unique if not any(str(it) in unique for it in Path(path).parents)]
+
+
+def _absorbs(outer: Root, inner: Root) -> bool:
+    """A folder takes over the roots inside it, unless they were given a wing or it ignores them."""
+    if inner.path == outer.path:
+        return True
+    if not is_within(inner.path, outer.path) or inner.wing not in (inner.name, outer.wing):
+        return False
+    return bool(walk(outer.base, [inner.path]).files)
+
+
+def _unused_name(folder: str, taken: Iterable[str]) -> str:
+    """The folder's name; for a second `notes`, `work-notes` after its parent."""
+    used, path = {name.casefold() for name in taken}, Path(folder)
+    longer = f"{path.parent.name}-{path.name}"
+    for name in (path.name or "root", longer):
+        if name.casefold() not in used:
+            return name
+    return next(name for n in count(2) if (name := f"{longer}-{n}").casefold() not in used)

@@ -1,0 +1,146 @@
+"""Finding the files under a root, and saying why each of the others is left out."""
+
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import rignore
+
+from recall import home
+from recall.ingest import readers
+
+IGNORED = "ignored by .gitignore or .recallignore"
+_GENERATED = {"node_modules", "__pycache__"}
+_LOGSEQ_COPIES = tuple(os.path.join(os.sep, "logseq", name) for name in ("bak", "version-files"))
+_MARKERS = {
+    frozenset({"CACHEDIR.TAG"}): "a cache or build folder",
+    frozenset({"pyvenv.cfg"}): "a virtual environment",
+    frozenset({home.ARCHIVE, home.INDEX}): "a recall home",
+}
+
+
+@dataclass
+class Listing:
+    files: dict[str, os.stat_result] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+    unreadable: list[str] = field(default_factory=list)  # what lies below these is unknown
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def walk(base: str, targets: Collection[str], others: Collection[str] = ()) -> Listing:
+    """What lies at or below the targets, by the rules that hold from `base` down.
+
+    `others` are paths to pass over in silence, since they are roots of their own.
+    """
+    listing, scope = Listing(), _Scope(base, targets)
+    kept = set(_not_ignored(base, scope))
+    folders = [base]
+    while folders:
+        for entry in _entries(folders.pop(), base, listing):
+            path = entry.path
+            if path in others or not scope.includes(path):
+                continue
+            if not path.isascii() and (shown := _printable(path)) != path:
+                listing.skipped[shown] = "its name is not valid UTF-8"
+            elif reason := _reason_to_skip(entry, base) or (path not in kept and IGNORED):
+                listing.skipped[path] = reason
+            elif entry.is_dir():
+                folders.append(path)
+            else:
+                try:
+                    listing.files[path] = entry.stat()
+                except OSError as error:
+                    _note_unreadable(listing, path, error)
+    return listing
+
+
+def is_reachable(folder: str) -> bool:
+    """An empty folder may be a drive that is not mounted."""
+    try:
+        with os.scandir(folder) as entries:
+            return any(entries)
+    except OSError:
+        return False
+
+
+class _Scope:
+    """The targets, what is below them, and the folders on the way to them."""
+
+    def __init__(self, base: str, targets: Collection[str]) -> None:
+        self.whole = base in targets
+        self._on_the_way = {str(step) for it in targets for step in (it, *Path(it).parents)}
+        self._below = tuple(target + os.sep for target in targets if os.path.isdir(target))
+
+    def includes(self, path: str) -> bool:
+        return self.whole or path in self._on_the_way or path.startswith(self._below)
+
+
+def _not_ignored(base: str, scope: _Scope) -> Iterator[str]:
+    # As in git, the rules of parent folders count only within a repository.
+    in_repository = any((folder / ".git").exists() for folder in Path(base).parents)
+    walker = rignore.walk(
+        Path(base),
+        ignore_hidden=False,
+        read_ignore_files=False,
+        read_global_git_ignore=False,
+        read_parents_ignores=in_repository,
+        require_git=in_repository,
+        additional_ignores=[".*", *_GENERATED],
+        additional_ignore_paths=[".recallignore"],
+        should_exclude_entry=None if scope.whole else lambda path: not scope.includes(str(path)),
+    )
+    while True:
+        try:
+            yield from map(str, walker)
+            return
+        except OSError:
+            continue  # `walk` reports the folder when it gets there
+
+
+def _entries(folder: str, base: str, listing: Listing) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as scan:
+            entries = {entry.name: entry for entry in scan}
+    except OSError as error:
+        _note_unreadable(listing, folder, error)
+        return []
+    for marker, reason in _MARKERS.items():
+        if folder != base and marker <= entries.keys():
+            listing.skipped[folder] = reason
+            return []
+    return list(entries.values())
+
+
+def _reason_to_skip(entry: os.DirEntry[str], base: str) -> str | None:
+    if entry.name.startswith("."):
+        return "hidden"
+    if entry.is_symlink():
+        inside = is_within(os.path.realpath(entry.path), base)
+        return (
+            "a link to another place in the root" if inside else "a link that leads out of the root"
+        )
+    if entry.is_dir():
+        if entry.path.endswith(_LOGSEQ_COPIES):
+            return "old copies of Logseq pages"
+        is_cargo_output = (
+            entry.name == "target" and Path(entry.path).with_name("Cargo.toml").exists()
+        )
+        return (
+            "dependencies or build output" if entry.name in _GENERATED or is_cargo_output else None
+        )
+    if not entry.is_file():
+        return "not a regular file"
+    return None if readers.can_read(entry.name) else "not a supported type of file"
+
+
+def _note_unreadable(listing: Listing, path: str, error: OSError) -> None:
+    listing.skipped[path] = f"unreadable: {error.strerror}"
+    listing.unreadable.append(path)
+
+
+def _printable(path: str) -> str:
+    return path.encode("utf-8", "backslashreplace").decode()
