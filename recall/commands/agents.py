@@ -1,0 +1,12 @@
+"""Serving agents."""
+
+import typer
+
+from recall.commands.common import Home, home_of
+
+
+def mcp(context: typer.Context, home: Home = None) -> None:
+    """Serve search to an agent, by MCP over stdio."""
+    from recall.serve.mcp import create_server
+
+    create_server(home_of(context, home)).run()

@@ -1,0 +1,110 @@
+"""Finding passages and reading them."""
+
+import re
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from recall.commands.common import Home, Json, opened, print_json, warn
+from recall.errors import UsageError
+from recall.records import PER_SOURCE, TOP_K, Mode
+
+
+def search_command(mode: Mode) -> Callable[..., None]:
+    def search(
+        context: typer.Context,
+        query: Annotated[list[str], Argument(help='What to find. A "quoted phrase" must match.')],
+        top_k: Annotated[int, Option(min=1, metavar="N", help="How many hits.")] = TOP_K,
+        per_source: Annotated[
+            int, Option(min=0, metavar="N", help="Most hits from one source; 0 for no limit.")
+        ] = PER_SOURCE,
+        folder: Annotated[
+            Path | None,
+            Option(
+                "--in",
+                metavar="PATH",
+                help="Search just this folder, through a cached index of its own.",
+            ),
+        ] = None,
+        wing: Annotated[
+            list[str] | None, Option(help="Only this wing; repeat for any of several.")
+        ] = None,
+        room: Annotated[
+            list[str] | None, Option(help="Only this room; repeat for any of several.")
+        ] = None,
+        tag: Annotated[
+            list[str] | None, Option(help="Only with this tag; repeat for all of several.")
+        ] = None,
+        since: Annotated[
+            str | None, Option(metavar="DATE", help="From this day, month or year.")
+        ] = None,
+        until: Annotated[
+            str | None, Option(metavar="DATE", help="Up to the end of this one.")
+        ] = None,
+        explain: Annotated[
+            bool, Option("--explain", help="Show what each score is made of.")
+        ] = False,
+        as_json: Json = False,
+        home: Home = None,
+    ) -> None:
+        text = _joined(query)
+        with (
+            opened(context, home) as memory,
+            memory.within(folder) if folder else nullcontext(memory) as scope,
+        ):
+            results = scope.search(
+                text,
+                top_k,
+                mode=mode,
+                per_source=per_source,
+                wing=wing,
+                room=room,
+                tag=tag,
+                since=since,
+                until=until,
+                explain=explain,
+            )
+        if as_json:
+            print_json(results.to_json())
+            return
+        from recall.commands.hits import print_results
+
+        print_results(results)
+        if results.weak:
+            warn(
+                "Nothing matches well; these are only the nearest." if results else "Nothing found."
+            )
+        warn(*results.notes)
+
+    return search
+
+
+def show(
+    context: typer.Context,
+    drawer_id: Annotated[str, Argument(metavar="ID", help="From a search.")],
+    neighbors: Annotated[int, Option(min=0, metavar="N", help="Drawers to add on each side.")] = 1,
+    source: Annotated[bool, Option("--source", help="The whole note or conversation.")] = False,
+    as_json: Json = False,
+    home: Home = None,
+) -> None:
+    """Read a hit with what surrounds it."""
+    from recall.commands.hits import print_passage
+
+    with opened(context, home) as memory:
+        passage = memory.show(drawer_id, neighbors=neighbors, source=source)
+    if as_json:
+        print_json(passage.to_json())
+    else:
+        print_passage(passage)
+
+
+def _joined(words: list[str]) -> str:
+    """A query may start with dashes, but among several arguments `--wign` is a mistyped option."""
+    for word in words:
+        if len(words) > 1 and re.fullmatch(r"--\S+", word):
+            raise UsageError(f"No such option: {word}. To search for it, quote the whole query.")
+    return " ".join(words)

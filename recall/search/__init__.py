@@ -1,0 +1,1 @@
+"""Queries to hits: arithmetic on arrays, with no SQL and no writes."""

@@ -1,0 +1,59 @@
+"""Where in a hit the query matched, for showing it in little space."""
+
+from bisect import bisect_left
+
+import regex
+
+from recall.search.query import Query
+from recall.text import analyzer
+
+Span = tuple[int, int]
+
+_WORD = regex.compile(rf"{analyzer.LETTER}+(?:\+\+|#)?", regex.V1)
+_UNSPACED = regex.compile(rf"[{analyzer.SYLLABIC}{analyzer.CLUSTERED}]")
+_LEAD_IN = 0.25  # of an excerpt, before its first match
+
+
+def matches(text: str, query: Query) -> list[Span]:
+    """The spans that match a term, in order and without overlaps."""
+    wanted = {term for term in query.terms if not term.endswith(analyzer.PREFIX_MARK)}
+    spans = [it.span() for it in _WORD.finditer(text) if wanted.intersection(analyzer.terms(it[0]))]
+    for term in filter(_UNSPACED.match, wanted):
+        spans += (found.span() for found in regex.finditer(regex.escape(term), text))
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            start, end = joined[-1][0], max(end, joined.pop()[1])
+        joined.append((start, end))
+    return joined
+
+
+def best_lines(text: str, query: Query, count: int) -> list[tuple[int, str]]:
+    """The lines with the most distinct matches, in order, each with its 0-based number."""
+    lines = [(number, line) for number, line in enumerate(text.split("\n")) if line.strip()]
+    ranked = sorted(lines, key=lambda it: -_variety(it[1], matches(it[1], query)))
+    return sorted(ranked[:count])
+
+
+def excerpt(text: str, query: Query, width: int) -> str:
+    """About `width` characters around the most distinct matches, with … where text was cut."""
+    if len(text) <= width:
+        return text
+    spans, lead = matches(text, query), int(width * _LEAD_IN)
+
+    def in_reach(first: int) -> int:
+        return _variety(text, spans[first : bisect_left(spans, (spans[first][0] + width - lead,))])
+
+    start = spans[max(range(len(spans)), key=in_reach)][0] - lead if spans else 0
+    start = max(0, min(start, len(text) - width))
+    end = start + width
+    # Cut between words where there is a space close by.
+    if start:
+        start = max(start, text.find(" ", start, start + lead) + 1)
+    if end < len(text) and (space := text.rfind(" ", end - lead, end)) > 0:
+        end = space
+    return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+
+
+def _variety(text: str, spans: list[Span]) -> int:
+    return len({text[start:end].lower() for start, end in spans})

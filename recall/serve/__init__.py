@@ -1,0 +1,1 @@
+"""Serving a home to other programs."""
