@@ -1,7 +1,6 @@
 """Filling the index and looking after it."""
 
 from itertools import groupby
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,7 +19,7 @@ _ROOMS_SHOWN = 20
 
 def ingest(
     context: typer.Context,
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files and folders.")],
+    paths: Annotated[list[str], Argument(metavar="PATH...", help="Files and folders.")],
     wing: Annotated[
         str | None, Option(help="The wing to put them in. Default: the folder's name.")
     ] = None,

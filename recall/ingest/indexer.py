@@ -67,6 +67,7 @@ class Indexer:
         return self._index_vectors(old, report) if with_vectors else report
 
     def add(self, entry: Entry) -> None:
+        _ = self._databases.index  # a home that is refused must be refused before it is written to
         self._databases.archive.put(entry)
         self._added.append(entry.key)
 

@@ -97,8 +97,8 @@ def _not_ignored(base: str, scope: _Scope) -> Iterator[str]:
         try:
             yield from map(str, walker)
             return
-        except OSError:
-            continue  # `walk` reports the folder when it gets there
+        except (OSError, ValueError):
+            continue  # an unreadable folder or name, which `walk` reports when it gets there
 
 
 def _entries(folder: str, base: str, listing: Listing) -> list[os.DirEntry[str]]:

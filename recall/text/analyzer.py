@@ -42,7 +42,7 @@ _POSSESSIVE = regex.compile(r"'s\b")
 _OPTIONAL_MARKS = regex.compile(
     r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}])\p{Mn}+|(?<=е)\u0308|\u0301|[\p{Cf}ـ]"
 )
-_PLAIN_FORMS = str.maketrans("øłđıħ’‘ʼ‐‑", "oldih'''--")
+_PLAIN_FORMS = str.maketrans("øØłŁđĐħĦı’‘ʼ‐‑", "oOlLdDhHi'''--")
 
 _stemmers = {name: Stemmer.Stemmer(name, 0) for name in ("english", "russian", "arabic")}
 _stemming = threading.Lock()  # a Snowball stemmer keeps its word in itself

@@ -32,9 +32,7 @@ def read_markdown(text: str, path: str) -> Document:
         drawers = cut_sections(text, [Section(0, start)]) + drawers
 
     name = note_name(path)
-    stated = [
-        markup.link_labels(value) for value in properties.get("title", ()) if "{{" not in value
-    ]
+    stated = map(markup.link_labels, properties.get("title", ()))
     title = next(filter(None, [*stated, _sole_heading(text, start, structure), name]), "")
     aliases = [name, *props.listed(properties, "aliases", "alias")][:_MAX_ALIASES]
     tags = [*props.listed(properties, "tags", "tag"), *structure.tags]

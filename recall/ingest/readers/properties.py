@@ -12,7 +12,8 @@ Properties = dict[str, list[str]]
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n[\w-]+:\s")
 _FIELD = re.compile(r"^([\w-]+):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
-_UNQUOTED_TAGS = re.compile(r"^(tags?:.*(?:\n[ \t]*- .*)*)", re.MULTILINE | re.IGNORECASE)
+_TAGS_FIELD = re.compile(r"^(tags?:[ \t]*)(.*(?:\n[ \t]*- .*)*)", re.MULTILINE | re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\{\{[^{}\n]*\}\}|<%[^%\n]*%>")  # in a template
 _PAGE_PROPERTIES = re.compile(r"\A\s*(?:- )?((?:[ \t]*[\w.-]+::.*(?:\n|\Z))+)")
 _PROPERTY = re.compile(r"([\w.-]+)::[ \t]*(.*)")
 _LIST_ITEM = re.compile(r"\s*#?\[\[([^\]]+)\]\]|([^,]+)")
@@ -29,8 +30,7 @@ def front_matter(text: str, warnings: list[str]) -> tuple[Properties, int]:
         if _UNCLOSED.match(text):
             warnings.append("its front matter has no closing ---, so it was read as text")
         return {}, 0
-    # To YAML, "tags: #a" is a comment; its author meant a tag.
-    block = _UNQUOTED_TAGS.sub(lambda field: field[0].replace("#", ""), match[1])
+    block = _TAGS_FIELD.sub(_tags_as_yaml, _PLACEHOLDER.sub("", match[1]))
     try:
         fields = _parse_yaml(block)
     except yaml.YAMLError:
@@ -67,6 +67,12 @@ def date_of(properties: Properties, path: str, warnings: list[str]) -> str | Non
         except ValueError as error:
             warnings.append(f"the date {error}")
     return None
+
+
+def _tags_as_yaml(field: re.Match[str]) -> str:
+    """To YAML, `#a` is a comment and `a b` is one value. Their author meant tags."""
+    value = re.sub(r"(?<!\w)#", "", field[2])
+    return field[1] + (value if re.search(r"[,\[\"'\n]", value) else ", ".join(value.split()))
 
 
 def _parse_yaml(block: str) -> Properties:

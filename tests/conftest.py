@@ -1,0 +1,140 @@
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from recall import Recall, cli
+from recall.embed.minilm import MiniLM
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+class Recording(MiniLM):
+    """The real model, with a record of what it was asked to embed."""
+
+    def __init__(self, notes):
+        super().__init__(notes)
+        self.inputs = []
+
+    def embed(self, texts):
+        self.inputs += texts
+        return super().embed(texts)
+
+
+class Vault:
+    def __init__(self, path):
+        self.path = path
+        path.mkdir(parents=True)
+
+    def __fspath__(self):
+        return str(self.path)
+
+    def write(self, name, content):
+        file = self.path / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def fill(self, notes):
+        for name, content in notes.items():
+            self.write(name, content)
+        return self
+
+    def names(self, hits):
+        prefix = len(str(self.path)) + 1
+        return [hit.source[prefix:].replace("\\", "/") for hit in hits]
+
+    def reasons(self, remarks):
+        prefix = len(str(self.path)) + 1
+        return {remark.path[prefix:].replace("\\", "/"): remark.reason for remark in remarks}
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(scope="session")
+def shared_model(tmp_path_factory):
+    model = Recording(tmp_path_factory.mktemp("models"))
+    model.fetch()
+    return model
+
+
+@pytest.fixture
+def model(shared_model):
+    shared_model.inputs.clear()
+    return shared_model
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test ever reaches the home of the person who runs it."""
+    monkeypatch.setenv("RECALL_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def memory(home, model):
+    with Recall(home, embedder=model) as opened:
+        yield opened
+
+
+@pytest.fixture
+def new_vault(tmp_path):
+    return lambda name: Vault(tmp_path.resolve() / name)
+
+
+@pytest.fixture
+def vault(new_vault):
+    return new_vault("notes")
+
+
+@pytest.fixture
+def household(vault):
+    return vault.fill(
+        {
+            "kitchen/bread.md": "---\ntags: [baking]\ndate: 2024-03-05\n---\n# Sourdough\n\n"
+            "## Starter\n\nFeed the starter with rye flour every morning.\n\n"
+            "## Oven\n\nBake at 250 degrees under a lid for twenty minutes.\n",
+            "garage/bicycle.md": "# Bicycle\n\nThe chain needs oil after every wet ride. #repair/bike\n",
+            "2024-06-01.md": "Paid the dentist; the next check-up is in December.\n",
+        }
+    )
+
+
+@pytest.fixture
+def run(capsys, shared_model):
+    """Runs the command line in this process."""
+
+    def run(*arguments):
+        status = cli.run([str(getattr(it, "path", it)) for it in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def spawn(shared_model):
+    """Starts the command line as a process of its own."""
+    started = []
+
+    def spawn(*arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        started.append(subprocess.Popen([sys.executable, "-m", "recall", *arguments], **options))
+        return started[-1]
+
+    yield spawn
+    for process in started:
+        process.kill()
+        process.communicate()

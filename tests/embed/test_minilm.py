@@ -1,0 +1,86 @@
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+from huggingface_hub import hf_hub_download
+
+from recall import Recall
+from recall.embed import minilm, runtime
+
+TEXTS = [
+    "Feed the starter with rye flour every morning.",
+    "The borrow checker rejects a second mutable reference while the first is alive.",
+    "We moved the billing job to a queue, because retries from the cron version charged twice.",
+]
+
+
+def test_vectors_agree_with_the_float32_model(model):
+    graph, vocabulary = (
+        hf_hub_download(minilm.REPOSITORY, name, revision=minilm.REVISION)
+        for name in ("onnx/model.onnx", minilm.TOKENIZER)
+    )
+    session, tokenizer = runtime.load_session(graph), runtime.load_tokenizer(vocabulary)
+    for text, ours in zip(TEXTS, model.embed(TEXTS), strict=True):
+        ids = np.array([tokenizer.encode(text, truncation=None, padding=None).ids])
+        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        exact = session.run(None, feed)[0][0].mean(axis=0)
+        assert ours @ exact / np.linalg.norm(exact) >= 0.98
+
+
+def test_a_vector_does_not_depend_on_its_company(model):
+    assert np.array_equal(model.embed(TEXTS)[0], model.embed(TEXTS[:1])[0])
+
+
+def test_the_end_of_a_long_text_reaches_its_vector(model):
+    filler = "The committee met and approved the minutes. " * 40
+    volcano, violin = model.embed(
+        [filler + "Volcanoes erupt lava. " * 20, filler + "Violins need rosin. " * 20]
+    )
+    query = model.embed_query("volcanic eruption")
+    assert volcano @ query > violin @ query + 0.05
+
+
+def test_without_the_model_keywords_work_and_say_so(spawn, household, tmp_path):
+    offline = {**os.environ, "HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "no models")}
+
+    def run(*arguments, env=offline):
+        return json.loads(spawn(*arguments, "--json", env=env).communicate()[0])
+
+    report = run("ingest", household)
+    assert (report["files"], report["embedded"]) == (3, 0)
+    assert "keyword only" in report["notes"][0]
+    for command in ("search", "semantic-search"):
+        found = run(command, "chain oil")
+        assert found["results"][0]["title"] == "Bicycle"
+        assert "keyword only" in found["notes"][0]
+    assert run("sync", env=None)["embedded"] == 4
+
+
+def test_vectors_of_another_model_are_never_mixed_in(memory, household, home):
+    memory.ingest(household)
+    other = minilm.MiniLM(home / "models")
+    other.name = "another model"
+    household.write("new.md", "Quinces ripen late.")
+    with Recall(home, embedder=other) as changed:
+        assert changed.ingest(household).embedded == 0
+        assert "keyword only" in changed.search("quince").notes[-1]
+        assert changed.rebuild().embedded == 5
+
+
+def test_once_the_model_is_there_nothing_touches_the_network(run, household):
+    run("ingest", household)
+    household.write("new.md", "Quinces ripen late.")
+    script = """
+import os, sys
+sys.addaudithook(lambda event, _: event.startswith("socket.") and os._exit(9))
+from recall import cli
+assert cli.run(["sync"]) == cli.run(["search", "fruit"]) == 0
+assert not {"huggingface_hub", "mcp", "torch"} & set(sys.modules)
+assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+"""
+    env = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    assert (
+        subprocess.run([sys.executable, "-c", script], env=env, capture_output=True).returncode == 0
+    )
