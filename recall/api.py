@@ -3,15 +3,18 @@
 import re
 import tempfile
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date as Date  # noqa: N812 (`date` is a parameter's name here)
 from hashlib import sha256
 from pathlib import Path
 from types import TracebackType
 from typing import Self, get_args
 
+from recall import config
 from recall import home as homes
-from recall.embed import Embedder
+from recall.embed import Embedder, Reranker
+from recall.embed.cross_encoder import CrossEncoder
 from recall.embed.minilm import MiniLM
 from recall.errors import RecallError, UsageError
 from recall.home import PathLike
@@ -25,6 +28,7 @@ from recall.records import (
     Mode,
     Passage,
     Results,
+    Source,
     Turn,
 )
 from recall.reports import IngestReport, Progress, Status, Verification, no_progress
@@ -33,7 +37,10 @@ from recall.search.filters import Day, Names
 from recall.search.query import Query
 from recall.store import catalog
 from recall.store.databases import Databases
+from recall.store.index import Index
 from recall.store.snapshot import Snapshot
+
+SIGNALS = engine.SIGNALS
 
 
 class Recall:
@@ -47,10 +54,13 @@ class Recall:
         home: PathLike | None = None,
         *,
         embedder: Embedder | None = None,
+        reranker: Reranker | None = None,
         progress: Progress = no_progress,
     ) -> None:
         self.home: Path = homes.locate(home)
         self.embedder = embedder or MiniLM(self.home / "models")
+        self.reranker = reranker or CrossEncoder(self.home / "models")
+        self._config = config.load(self.home)
         self._progress = progress
         self._databases = Databases(self.home)
         self._indexer = Indexer(self._databases, self.embedder, progress)
@@ -63,30 +73,42 @@ class Recall:
         top_k: int = TOP_K,
         *,
         mode: Mode = "hybrid",
+        deep: bool = False,
         per_source: int = PER_SOURCE,
+        now: Date | None = None,
         wing: Names = None,
         room: Names = None,
         tag: Names = None,
         since: Day = None,
         until: Day = None,
         explain: bool = False,
+        without: Names = None,
     ) -> Results:
         """The best drawers, with at most `per_source` from one source (0 for no limit).
 
         A drawer must be in any one of the wings and rooms, and its source must have every tag.
+        `now` is what "last week" is counted from. `without` switches off some of `SIGNALS`.
         """
         if mode not in get_args(Mode):
             raise UsageError(f"The mode must be one of {', '.join(get_args(Mode))}, not {mode!r}.")
         if top_k < 1 or per_source < 0:
             raise UsageError("top_k must be 1 or more, and per_source 0 or more.")
+        if unknown := (ablated := frozenset(filters.names(without))).difference(SIGNALS):
+            raise UsageError(
+                f"There is no signal {min(unknown)!r}; there are {', '.join(SIGNALS)}."
+            )
         allowed = filters.parse(wing, room, tag, since, until)
-        request = engine.Request(Query.parse(query), mode, top_k, per_source, allowed, explain)
+        request = engine.Request(
+            Query.parse(query, now), mode, top_k, per_source, allowed, deep, explain, ablated
+        )
         with self._lock:
             notes = self._indexer.prepare_to_read()
             index = self._databases.index
             with index.read():
                 self._snapshot = Snapshot.current(index, self._snapshot)
-                return engine.search(self._snapshot, self.embedder, request, notes)
+                return engine.Search(
+                    self._snapshot, self.embedder, self.reranker, self._config, request, notes
+                ).run()
 
     def show(self, id: str, *, neighbors: int = 1, source: bool = False) -> Passage:
         """A drawer with `neighbors` drawers on each side, or with all of its source."""
@@ -95,11 +117,8 @@ class Recall:
             raise UsageError(f"{id!r} is not a drawer's id; take one from a search.")
         if neighbors < 0:
             raise UsageError("neighbors must be 0 or more.")
-        with self._lock:
-            self._indexer.prepare_to_read()
-            index = self._databases.index
-            with index.read():
-                drawers = catalog.around(index, int(id, 16), None if source else neighbors)
+        with self._reading() as index:
+            drawers = catalog.around(index, int(id, 16), None if source else neighbors)
         if not drawers:
             raise RecallError(f"There is no drawer {id}. Its text may have changed; search again.")
         return Passage(next(hit for hit in drawers if hit.id == id), tuple(drawers))
@@ -163,6 +182,16 @@ class Recall:
         with self._lock:
             self._indexer.add(entry)
 
+    def sources(self) -> Iterator[Source]:
+        """Every indexed source with its drawers, read one at a time."""
+        with self._reading() as index:
+            source_ids = catalog.source_ids(index)
+        for source_id in source_ids:
+            with self._lock, (index := self._databases.index).read():
+                source = catalog.load_source(index, source_id)
+            if source:
+                yield source
+
     def status(self) -> Status:
         with self._lock:
             return health.status(self._databases, self._indexer.prepare_to_read())
@@ -178,13 +207,23 @@ class Recall:
         resolved = roots.resolve(path)
         self._databases.archive.roots()  # refuses a folder that is not our home
         cache = self.home / "folders" / sha256(resolved.encode()).hexdigest()[:16]
-        folder = Recall(cache, embedder=self.embedder, progress=self._progress)
+        folder = Recall(
+            cache, embedder=self.embedder, reranker=self.reranker, progress=self._progress
+        )
+        folder._config = self._config
         folder.ingest(resolved)
         return folder
 
     def close(self) -> None:
         """Finishes the work that `add_document` and `add_conversation` put off."""
         self.__exit__(None, None, None)
+
+    @contextmanager
+    def _reading(self) -> Iterator[Index]:
+        with self._lock:
+            self._indexer.prepare_to_read()
+            with (index := self._databases.index).read():
+                yield index
 
     def __enter__(self) -> Self:
         return self

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from recall import __version__
-from recall.commands import agents, indexing, search
+from recall.commands import agents, bench, indexing, search
 from recall.commands.common import Home, warn
 from recall.errors import RecallError, UsageError
 from recall.records import Mode
@@ -47,6 +47,7 @@ for command in (
     indexing.verify,
     indexing.rebuild,
     agents.mcp,
+    bench.bench,
 ):
     app.command()(command)
 

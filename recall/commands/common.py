@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -35,35 +35,30 @@ def home_of(context: typer.Context, home: Path | None) -> Path | None:
 def opened(context: typer.Context, home: Path | None) -> Iterator["Recall"]:
     from recall.api import Recall
 
-    bars = ProgressBars()
-    try:
-        with Recall(home_of(context, home), progress=bars) as memory:
-            yield memory
-    finally:
-        bars.close()
+    with closing(ProgressBars()) as bars, Recall(home_of(context, home), progress=bars) as memory:
+        yield memory
 
 
 class ProgressBars:
-    """One bar at a time on stderr, if that is a terminal."""
+    """A bar on stderr, if that is a terminal, for each stage that takes a while."""
 
     def __init__(self) -> None:
-        self._bar: Any = None
+        self._bars: dict[str, Any] = {}
 
     def __call__(self, stage: str, done: int, total: int) -> None:
-        if self._bar is None:
+        if stage not in self._bars:
             if done == total or not sys.stderr.isatty():
                 return
             from tqdm import tqdm
 
-            self._bar = tqdm(desc=stage, total=total, unit="", leave=False, delay=0.2)
-        self._bar.update(done - self._bar.n)
+            self._bars[stage] = tqdm(desc=stage, total=total, unit="", leave=False, delay=0.2)
+        self._bars[stage].update(done - self._bars[stage].n)
         if done == total:
-            self.close()
+            self._bars.pop(stage).close()
 
     def close(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
-        self._bar = None
+        while self._bars:
+            self._bars.popitem()[1].close()
 
 
 def inert(text: str) -> str:

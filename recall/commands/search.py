@@ -45,6 +45,10 @@ def search_command(mode: Mode) -> Callable[..., None]:
         until: Annotated[
             str | None, Option(metavar="DATE", help="Up to the end of this one.")
         ] = None,
+        deep: Annotated[
+            bool,
+            Option("--deep", help="Let a second model read the best hits: slower, and better."),
+        ] = False,
         explain: Annotated[
             bool, Option("--explain", help="Show what each score is made of.")
         ] = False,
@@ -60,6 +64,7 @@ def search_command(mode: Mode) -> Callable[..., None]:
                 text,
                 top_k,
                 mode=mode,
+                deep=deep,
                 per_source=per_source,
                 wing=wing,
                 room=room,

@@ -31,6 +31,16 @@ class Embedder(Protocol):
         """How well the model knows the text's language, from 0 to 1."""
 
 
+class Reranker(Protocol):
+    """A model that judges passages against a query. It may raise `ModelUnavailableError`."""
+
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        """For each passage, the log-odds that it answers the query."""
+
+    def familiarity(self, text: str) -> float:
+        """How well the model knows the text's language, from 0 to 1."""
+
+
 def require_same_model(stored: str | None, embedder: Embedder) -> None:
     if stored not in (None, embedder.name):
         raise ModelUnavailableError(

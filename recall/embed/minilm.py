@@ -1,7 +1,6 @@
 """The default embedder: all-MiniLM-L6-v2, quantised to int8, on onnxruntime."""
 
 import math
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +11,13 @@ from tokenizers import CompiledTokenizer
 
 from recall.embed import Vectors
 from recall.embed.hub import ModelFiles
-from recall.embed.runtime import load_session, load_tokenizer, on_all_cores
+from recall.embed.runtime import english_share, load_session, load_tokenizer, on_all_cores
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 GRAPH = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"
 WINDOW = 256
-
-_WORDS = re.compile(r"[^\W\d_]+")
 
 
 class MiniLM:
@@ -43,10 +40,7 @@ class MiniLM:
         return _pooled(self._session, self._encode(query))
 
     def familiarity(self, text: str) -> float:
-        """The share of the letters that are in words which the vocabulary holds whole."""
-        words = _WORDS.findall(text.lower())
-        known = (word for word in words if word.isascii() and self._tokenizer.token_to_id(word))
-        return sum(map(len, known)) / max(1, sum(map(len, words)))
+        return english_share(self._tokenizer, text)
 
     def _encode(self, text: str) -> list[int]:
         encoding = self._tokenizer.encode(

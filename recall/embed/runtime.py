@@ -1,6 +1,7 @@
 """Running BERT-style graphs on onnxruntime: one text a call, one call a core."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,17 +11,21 @@ from tokenizers import CompiledTokenizer, Tokenizer
 
 from recall.errors import ModelUnavailableError
 
+_PIECED = 0.3
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def load_session(graph: Path) -> Any:
+def load_session(graph: Path, *, optimise: bool = True) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    if not optimise:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level = 3
     try:
         return onnxruntime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
@@ -33,6 +38,18 @@ def load_tokenizer(file: Path) -> CompiledTokenizer:
         return Tokenizer.from_file(str(file)).compile()
     except Exception as error:
         raise _damaged(file) from error
+
+
+def english_share(tokenizer: CompiledTokenizer, text: str) -> float:
+    """The share of a text's letters that an English vocabulary makes sense of.
+
+    A word that it holds whole counts in full. One that it must piece together, such as jargon, a
+    typing error or German, counts for little, and one in another script for nothing.
+    """
+    words = re.findall(r"[^\W\d_]+", text.lower())
+    latin = (word for word in words if max(word) < "\u0250")
+    known = sum(len(word) * (1 if tokenizer.token_to_id(word) else _PIECED) for word in latin)
+    return known / max(1, sum(map(len, words)))
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -1,20 +1,28 @@
-"""The one search path."""
+"""The one search path. `Search.run` is its recipe."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recall.embed import Embedder, Vectors, require_same_model
+from recall.config import Config
+from recall.embed import Embedder, Reranker, Vectors, require_same_model
 from recall.errors import ModelUnavailableError
 from recall.records import Filters, Hit, Mode, Results
+from recall.search import confidence, deep, expansion, fusion, signals
 from recall.search import filters as filtering
+from recall.search.evidence import Evidence
 from recall.search.query import Query
-from recall.store.scan import Scan
-from recall.store.snapshot import Snapshot
+from recall.store.bm25 import Floats
+from recall.store.scan import Leaders, Scan
+from recall.store.snapshot import Positions, Snapshot
 
-DEPTH = 50
-RRF_K = 10
+SIGNALS = (*(signal.__name__ for signal in signals.WEIGHTS), "spelling", "synonyms")
+DEPTH = 50  # of each side's ranking, to begin with
+LENDERS = 10  # the best fused drawers, whose neighbours join the head
+FLUENT = 0.65  # the familiarity from which the vector side has its full weight
+MISSPELT_NAME = 0.7  # of an exact name's weight
 
 
 @dataclass(frozen=True)
@@ -24,50 +32,158 @@ class Request:
     top_k: int
     per_source: int
     filters: Filters
+    deep: bool
     explain: bool
+    without: frozenset[str]
 
 
-def search(snapshot: Snapshot, embedder: Embedder, request: Request, notes: list[str]) -> Results:
-    query, filters = request.query, request.filters
-    notes = notes + snapshot.shortcomings()
-    if filters.wings or filters.rooms:
-        filters = filtering.resolve(filters, snapshot.wings, notes)
-    vector = None if request.mode == "lexical" else _query_vector(snapshot, embedder, query, notes)
-    by_keyword = request.mode != "semantic" or vector is None
-    scan = Scan(snapshot, query.terms if by_keyword else {}, vector, filters)
-    depth = max(DEPTH, request.top_k)
-    while True:
-        if query.phrases:
-            scan.require(query.required_terms, query.has_phrases_in, depth)
-        found = scan.candidates(depth)
-        scores = np.zeros(len(found.id))
-        for side in (found.keyword, found.vector):
-            scores += (side != 0) / (RRF_K + 1 + np.lexsort((found.id, -side)).argsort())
-        taken: Counter[int] = Counter()
-        chosen = []
-        for at in np.lexsort((found.id, -scores)):
-            taken[found.source[at]] += 1
-            if not request.per_source or taken[found.source[at]] <= request.per_source:
-                chosen.append(at)
-        if len(chosen) >= request.top_k or not found.more:
-            break
-        depth *= 4
-    chosen = chosen[: request.top_k]
-    hits = tuple(
-        Hit(*fields, score=float(scores[at]))  # type: ignore[misc]
-        for at, fields in zip(chosen, scan.hit_fields(found.handle[chosen]), strict=True)
-    )
-    return Results(query.text, hits, not hits, notes)
+@dataclass
+class Search:
+    snapshot: Snapshot
+    embedder: Embedder
+    reranker: Reranker
+    config: Config
+    request: Request
+    notes: list[str]
+
+    def run(self) -> Results:
+        request = self.request
+        self.notes += self.snapshot.shortcomings()
+        vector, trust = self._embed_query()
+        query, scan = self._start_scan(vector, by_keyword=request.mode != "semantic" or not trust)
+
+        # Look deeper only if one source or a phrase leaves the page short.
+        depth = max(DEPTH, request.top_k)
+        while True:
+            if query.phrases:
+                scan.require(query.required_terms, query.has_phrases_in, depth)
+            leaders = scan.leaders(depth)
+            evidence = self._gather(query, scan, leaders, trust)
+            if evidence is None:
+                return Results(query.text, (), True, self.notes)
+            parts = self._score(evidence)
+            chosen = best(evidence, parts, request.top_k, request.per_source)
+            if (
+                len(chosen) == request.top_k
+                or max(map(len, (leaders.keyword, leaders.vector))) < depth
+            ):
+                break
+            depth *= 4
+
+        if request.deep and (reading := self._read_closely(evidence, parts)) is not None:
+            parts["deep"] = reading
+            chosen = best(evidence, parts, request.top_k, request.per_source)
+        hits = tuple(self._hits(evidence, parts, chosen))
+        return Results(query.text, hits, confidence.is_weak(evidence), self.notes)
+
+    def _embed_query(self) -> tuple[Vectors | None, float]:
+        """The query's vector and how far to trust it. A model that cannot tell gets no vote."""
+        mode, text = self.request.mode, self.request.query.text
+        if mode == "lexical" or not self.snapshot.embedded_count:
+            return None, 0.0
+        try:
+            require_same_model(self.snapshot.model, self.embedder)
+            trust = (
+                min(1.0, self.embedder.familiarity(text) / FLUENT) ** 2 if mode == "hybrid" else 1.0
+            )
+            return self.embedder.embed_query(text) if trust else None, trust
+        except ModelUnavailableError as error:
+            self.notes.append(f"{error}, so this search was by keyword only; try `recall sync`.")
+            return None, 0.0
+
+    def _start_scan(self, vector: Vectors | None, *, by_keyword: bool) -> tuple[Query, Scan]:
+        snapshot, request = self.snapshot, self.request
+        query, filters = request.query, request.filters
+        if filters.wings or filters.rooms:
+            filters = filtering.resolve(filters, snapshot.wings, self.notes)
+        if not by_keyword:
+            return replace(query, terms={}), Scan(snapshot, {}, vector, filters)
+        if "synonyms" not in request.without:
+            query = expansion.with_synonyms(query, self.config.synonyms)
+        scan = Scan(snapshot, query.terms, vector, filters)
+        if "spelling" in request.without or query.phrases or scan.is_known.all():
+            return query, scan
+        unknown = {
+            term for term, known in zip(query.terms, scan.is_known, strict=True) if not known
+        }
+
+        def is_a_word(word: str) -> bool:
+            return vector is not None and self.embedder.familiarity(word) == 1
+
+        if mended := expansion.corrections(snapshot, query, unknown, is_a_word):
+            self.notes += (
+                f"Nothing holds {it!r}; also searched for {mended[it]!r}." for it in mended
+            )
+            query = query.also(" ".join(mended.values()), expansion.CORRECTION_WEIGHT)
+            scan = Scan(snapshot, query.terms, vector, filters)
+        return query, scan
+
+    def _gather(self, query: Query, scan: Scan, leaders: Leaders, trust: float) -> Evidence | None:
+        """The head: both sides' leaders, the best ones' neighbours, and sources that are named."""
+        rankings, weights = [leaders.keyword, leaders.vector], [1.0, trust]
+        named, sureness = leaders.keyword[:0], 0.0
+        if query.terms:
+            named, sureness = self._named(query, scan)
+            handles, fused = fusion.fuse(rankings, weights)
+            lenders = handles[np.lexsort((scan.ids(handles), -fused))[:LENDERS]]
+            rankings, weights = [*rankings, named, scan.beside(lenders)], [*weights, 0.0, 0.0]
+        handles, fused = fusion.fuse(rankings, weights)
+        if not len(handles):
+            return None
+        is_named = np.zeros(len(handles))
+        is_named[np.searchsorted(handles, named)] = sureness
+        return Evidence(query, scan, leaders, scan.describe(handles), fused, trust, is_named)
+
+    def _named(self, query: Query, scan: Scan) -> tuple[Positions, float]:
+        name = " ".join(query.words)
+        if len(exact := scan.named([name], DEPTH)) or "spelling" in self.request.without:
+            return exact, 1.0
+        near = expansion.misspelt_names(self.snapshot, name)
+        return scan.named(near, DEPTH) if near else exact, MISSPELT_NAME
+
+    def _score(self, evidence: Evidence) -> dict[str, Floats]:
+        if self.request.mode == "semantic" and evidence.trust:
+            return {"cosine": evidence.head.cosine}
+        return {
+            signal.__name__: weight * values
+            for signal, weight in signals.WEIGHTS.items()
+            if signal.__name__ not in self.request.without
+            and (values := signal(evidence)) is not None
+        }
+
+    def _read_closely(self, evidence: Evidence, parts: dict[str, Floats]) -> Floats | None:
+        per_source = self.request.per_source and max(self.request.per_source, deep.PER_SOURCE)
+        read = best(evidence, parts, max(deep.READ, self.request.top_k), per_source)
+        try:
+            if (scores := deep.scores(self.reranker, evidence, read)) is None:
+                self.notes.append("The deep model knows only English, so it stood aside.")
+        except ModelUnavailableError as error:
+            self.notes.append(f"{error}, so this search was not a deep one.")
+            return None
+        return scores
+
+    def _hits(
+        self, evidence: Evidence, parts: dict[str, Floats], chosen: list[int]
+    ) -> Iterator[Hit]:
+        table = np.array(list(parts.values()), np.float64)[:, chosen].T.tolist()
+        for hit, row in zip(evidence.scan.hits(evidence.head.handle[chosen]), table, strict=True):
+            shown = (
+                {name: round(it, 4) for name, it in zip(parts, row, strict=True)}
+                if self.request.explain
+                else None
+            )
+            yield replace(hit, score=round(sum(row), 4), explain=shown)
 
 
-def _query_vector(
-    snapshot: Snapshot, embedder: Embedder, query: Query, notes: list[str]
-) -> Vectors | None:
-    if not snapshot.embedded_count:
-        return None
-    try:
-        require_same_model(snapshot.model, embedder)
-        return embedder.embed_query(query.text)
-    except ModelUnavailableError as error:
-        notes.append(f"{error}, so this search was by keyword only. `recall sync` fetches models.")
-        return None
+def best(evidence: Evidence, parts: dict[str, Floats], count: int, per_source: int) -> list[int]:
+    """Places in the head, best first, with at most `per_source` from one source."""
+    scores = np.sum(list(parts.values()), axis=0)
+    taken: Counter[int] = Counter()
+    sources, chosen = evidence.head.source.tolist(), []
+    for at in np.lexsort((evidence.head.id, -scores)).tolist():
+        taken[sources[at]] += 1
+        if not per_source or taken[sources[at]] <= per_source:
+            chosen.append(at)
+            if len(chosen) == count:
+                break
+    return chosen

@@ -1,15 +1,16 @@
 """What a query asks for. Quotes make a phrase; all other punctuation is just text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date, datetime
 
 import regex
 
 from recall.errors import UsageError
-from recall.text import analyzer, markup
+from recall.text import analyzer, dates, markup, relative_dates
 
 MAX_CHARACTERS = 20_000
-PREFIX_WEIGHT = 0.3
+PREFIX_WEIGHT = 0.4
 
 # English function words. They are indexed, for phrases, but scoring them costs most of a search's
 # time and tells little. Those of other languages are left to IDF.
@@ -45,18 +46,26 @@ class Phrase:
 @dataclass(frozen=True)
 class Query:
     text: str
+    words: list[str]  # folded
     terms: dict[str, float]  # with their weights
     phrases: list[Phrase]
+    period: dates.Period | None
 
     @classmethod
-    def parse(cls, text: str) -> "Query":
+    def parse(cls, text: str, now: date | None = None) -> "Query":
         text = markup.storable(text).replace("\0", " ").strip()
         if not text.strip('"“” \t\n'):
             raise UsageError("The query is empty.")
         if len(text) > MAX_CHARACTERS:
             raise UsageError(f"The query is longer than {MAX_CHARACTERS} characters.")
         phrases = [Phrase(quoted) for quoted in _QUOTED.findall(text) if quoted.strip()]
-        return cls(text, _weighted_terms(text), phrases)
+        period = _period(text, now or date.today())
+        return cls(text, analyzer.tokens(text), weighted_terms(text), phrases, period)
+
+    def also(self, text: str, weight: float) -> "Query":
+        """With the terms of another text added, at a lower weight."""
+        added = {term: weight * its_own for term, its_own in weighted_terms(text).items()}
+        return replace(self, terms=added | self.terms)
 
     @property
     def required_terms(self) -> set[str]:
@@ -66,7 +75,15 @@ class Query:
         return all(phrase.occurs_in(text) for phrase in self.phrases)
 
 
-def _weighted_terms(text: str) -> dict[str, float]:
+def weighted_terms(text: str) -> dict[str, float]:
     telling = [word for word in text.split() if word.lower().strip(',.?!:;"') not in STOP_WORDS]
     terms = analyzer.terms(" ".join(telling)) or analyzer.terms(text)
     return {term: PREFIX_WEIGHT if term.endswith(analyzer.PREFIX_MARK) else 1.0 for term in terms}
+
+
+def _period(text: str, now: date) -> dates.Period | None:
+    today = now.date() if isinstance(now, datetime) else now
+    try:
+        return dates.find_period(text) or relative_dates.find_relative_period(text, today)
+    except (ValueError, OverflowError):
+        return None  # whatever that was, it is still searched for as text

@@ -83,6 +83,9 @@ def create_server(home: PathLike | None) -> MCPServer:
         tag: Names = None,
         since: Annotated[str | None, Field(description="YYYY-MM-DD, YYYY-MM or YYYY.")] = None,
         until: Annotated[str | None, Field(description="Likewise; inclusive.")] = None,
+        deep: Annotated[
+            bool, Field(description="Slower and more exact; for hard questions.")
+        ] = False,
     ) -> CallToolResult:
         """Find passages in the user's notes and conversations, by keywords and by meaning."""
         from recall.search.excerpt import excerpt
@@ -98,6 +101,7 @@ def create_server(home: PathLike | None) -> MCPServer:
                 tag=tag,
                 since=since,
                 until=until,
+                deep=deep,
             )
         parsed = Query.parse(query)
         hits = (replace(hit, text=excerpt(hit.text, parsed, EXCERPT_CHARACTERS)) for hit in results)

@@ -27,7 +27,14 @@ def _drawer_faults(index: Index) -> Iterator[str]:
     snapshot = Snapshot.current(index, None)
     checksums = _posting_checksums(index, snapshot)
     unclaimed = snapshot.live.copy()
-    for source, stored in catalog.each_source(index):
+    for source_id in catalog.source_ids(index):
+        source = catalog.load_source(index, source_id)
+        assert source
+        stored = index.run(
+            "SELECT row, id, slot, digest FROM drawers LEFT JOIN slots USING (slot)"
+            " WHERE source = ? ORDER BY row",
+            source_id,
+        )
         expected = sources.analyze(source)
         for (row, drawer_id, slot, digest), its_id, terms, its_digest in zip(
             stored, expected.ids, expected.terms, expected.digests, strict=True

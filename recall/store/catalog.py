@@ -1,7 +1,6 @@
 """Reading sources: hits, their surroundings, and which sources a filter or a name picks out."""
 
 import json
-from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
@@ -21,9 +20,8 @@ _HIT = """
 _AFTER_ALL = chr(0x10FFFF)
 
 
-def hit_fields(index: Index, rows: ArrayLike) -> list[tuple[Any, ...]]:
-    """The leading fields of a `Hit` for each row, in the order given."""
-    return _select(index, _HIT, rows)
+def hits(index: Index, rows: ArrayLike) -> list[Hit]:
+    return [Hit(*fields) for fields in _select(index, _HIT, rows)]
 
 
 def texts(index: Index, rows: ArrayLike) -> list[tuple[str, str]]:
@@ -50,7 +48,7 @@ def around(index: Index, drawer_id: int, reach: int | None) -> list[Hit]:
         if reach is not None:
             position = rows.index(row)
             rows = rows[max(0, position - reach) : position + reach + 1]
-        return [Hit(*fields) for fields in hit_fields(index, rows)]
+        return hits(index, rows)
     return []
 
 
@@ -72,6 +70,31 @@ def tags(index: Index) -> list[str]:
     return index.column("SELECT DISTINCT value FROM labels WHERE name = ?", sources.TAG)
 
 
+def names_near(index: Index, name: str) -> list[str]:
+    """Titles and aliases among which are all those that are one typing error from the name.
+
+    One error leaves a half whole, so two ranges of an index hold them all.
+    """
+    half = max(1, (len(name) - 1) // 2)
+    sql = (
+        "SELECT DISTINCT value FROM labels WHERE name = ? AND value BETWEEN ?2 AND ?2 || ?"
+        " AND abs(length(value) - ?) <= 1"
+    )
+    same_start = index.column(sql, sources.NAME, name[:half], _AFTER_ALL, len(name))
+    same_end = index.column(sql, sources.NAME_REVERSED, name[::-1][:half], _AFTER_ALL, len(name))
+    return sorted({*same_start, *(value[::-1] for value in same_end)})
+
+
+def first_rows_named(index: Index, names: list[str]) -> list[int]:
+    """The first drawer of each source that has one of the names."""
+    return index.column(
+        "SELECT min(row) FROM labels JOIN drawers USING (source)"
+        " WHERE name = ? AND value IN carray(?) GROUP BY source",
+        sources.NAME,
+        strings(names),
+    )
+
+
 def sources_matching(index: Index, filters: Filters) -> list[int] | None:
     """The ids of the sources that the filters allow, or None if they allow all."""
     conditions, values = [], []
@@ -90,20 +113,24 @@ def sources_matching(index: Index, filters: Filters) -> list[int] | None:
     return index.column(f"SELECT id FROM sources WHERE {' AND '.join(conditions)}", *values)
 
 
-def each_source(index: Index) -> Iterator[tuple[Source, list[tuple[int, int, int, bytes]]]]:
-    """Every source as it was written, with each drawer's row, id, slot and that slot's digest."""
-    for source_id in index.column("SELECT id FROM sources"):
-        ((key, origin, wing, room, title, kind, date, about),) = index.run(
-            "SELECT key, origin, wing, room, title, kind, date, about FROM sources WHERE id = ?",
-            source_id,
-        )
+def source_ids(index: Index) -> list[int]:
+    return index.column("SELECT id FROM sources ORDER BY key")
+
+
+def load_source(index: Index, source_id: int) -> Source | None:
+    """The source as it was written."""
+    for key, origin, wing, room, title, kind, date, about in index.run(
+        "SELECT key, origin, wing, room, title, kind, date, about FROM sources WHERE id = ?",
+        source_id,
+    ):
         rows = index.run(
-            "SELECT row, id, slot, digest, text, heading, line_start, line_end, turn, speaker, date"
-            " FROM drawers LEFT JOIN slots USING (slot) WHERE source = ? ORDER BY row",
+            "SELECT text, heading, line_start, line_end, turn, speaker, date"
+            " FROM drawers WHERE source = ? ORDER BY row",
             source_id,
         )
         with index.decoding():
             document = Document(
-                title, [Drawer(*row[4:]) for row in rows], kind, date, *json.loads(about)
+                title, [Drawer(*row) for row in rows], kind, date, *json.loads(about)
             )
-        yield Source(key, origin, wing, room, document), [row[:4] for row in rows]
+        return Source(key, origin, wing, room, document)
+    return None

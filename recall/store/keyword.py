@@ -51,6 +51,31 @@ class KeywordScores:
         found = np.flatnonzero(scores >= floor if floor else scores)
         return self.snapshot.best_first(found, scores[found])[:depth]
 
+    def terms_in(self, positions: Positions) -> Mask:
+        """For each term, which of the drawers hold it. Position -1 holds none."""
+        return self._counts(self.matches.position, positions, self.snapshot.size + 1) > 0
+
+    def of_sources(self, sources: Positions) -> bm25.Floats:
+        """The BM25 of each source, taken as one text."""
+        penalty = self.snapshot.source_penalty
+        counts = self._counts(self.snapshot.source[self.matches.position], sources, len(penalty))
+        return self.importance @ bm25.saturation(counts, penalty[sources])
+
+    def _counts(self, owners: Positions, wanted: Positions, size: int) -> bm25.Floats:
+        """Each term's occurrences in each of `wanted`, given the owner of every match."""
+        column_of = np.zeros(size, np.int32)  # column 0 is for all the rest
+        column_of[wanted] = np.arange(1, wanted.size + 1).reshape(wanted.shape)
+        shape = (len(self.importance), wanted.size + 1)
+        cells = self.matches.term * shape[1] + column_of[owners]
+        counts = np.bincount(cells, self.matches.count, shape[0] * shape[1]).reshape(shape)
+        return counts[:, column_of[wanted]].astype(np.float64, copy=False)
+
+
+def commonest(snapshot: Snapshot, terms: Collection[str]) -> str | None:
+    """Which of the terms most drawers hold, if any holds one."""
+    holding = np.bincount(Matches(snapshot, terms).term)
+    return list(terms)[holding.argmax()] if len(holding) else None
+
 
 def holding_all(snapshot: Snapshot, terms: Collection[str]) -> Mask:
     counts = np.bincount(Matches(snapshot, terms).position, minlength=snapshot.size)

@@ -2,29 +2,46 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recall.records import Filters
+from recall.records import Filters, Hit
 from recall.store import catalog, keyword
+from recall.store.bm25 import Floats
 from recall.store.similarity import VectorScores
-from recall.store.snapshot import Positions, Snapshot
+from recall.store.snapshot import Mask, Positions, Snapshot
 
 _READ_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
+class Leaders:
+    """Each side's best drawers, best first, by handle: a number that only their scan knows."""
+
+    keyword: Positions
+    vector: Positions
+    cosines: NDArray[np.float32]  # of `vector`
+
+
+@dataclass(frozen=True)
 class Candidates:
-    """Parallel arrays. `handle` names a drawer to the scan that found it."""
+    """What ranking may know of some drawers, as parallel arrays."""
 
     handle: Positions
     id: Positions
     source: Positions
-    keyword: NDArray[np.float32]
-    vector: NDArray[np.float32]
-    more: bool  # whether a deeper look would find others
+    day: Positions  # an ordinal, or 0
+    speaker: Positions  # a `speaker_code`, or 0
+    length: Positions
+    opens: Mask  # it is the first of its source
+    follows_question: Mask
+    keyword: Floats
+    keyword_before: Floats  # of the drawer before it
+    keyword_of_source: Floats
+    cosine: Floats
+    embedded: Mask
+    holds: Mask  # (term, place, drawer); the places: itself, 1 before, 2 before, 1 after
 
 
 class Scan:
@@ -60,20 +77,60 @@ class Scan:
         self._allowed = np.zeros(snapshot.size, np.bool_)
         self._allowed[accepted] = True
 
-    def candidates(self, depth: int) -> Candidates:
-        """The `depth` best drawers of each side, with both sides' scores."""
-        snapshot, sides = self._snapshot, [self._keyword.leaders(self._allowed, depth)]
-        if self._vector:
-            sides.append(self._vector.leaders(self._allowed, depth))
-        found = np.unique(np.concatenate(sides))
+    @property
+    def importance(self) -> Floats:
+        """Each term's IDF times its weight."""
+        return self._keyword.importance
+
+    @property
+    def is_known(self) -> Mask:
+        """For each term, whether any drawer holds it."""
+        return self._keyword.holding > 0
+
+    def leaders(self, depth: int) -> Leaders:
+        by_keyword = self._keyword.leaders(self._allowed, depth)
+        if not self._vector:
+            return Leaders(by_keyword, by_keyword[:0], np.empty(0, np.float32))
+        by_vector = self._vector.leaders(self._allowed, depth)
+        return Leaders(by_keyword, by_vector, self._vector.of(by_vector))
+
+    def beside(self, handles: Positions) -> Positions:
+        """The allowed drawers directly before and after these."""
+        found = self._snapshot.neighbours[:, handles].ravel()
+        return found[(found >= 0) & self._allowed[found]]
+
+    def named(self, names: list[str], most: int) -> Positions:
+        """The first drawers of the allowed sources that have one of the names."""
+        snapshot = self._snapshot
+        found = np.searchsorted(snapshot.row, catalog.first_rows_named(snapshot.index, names))
+        found = found[self._allowed[found]]
+        return snapshot.best_first(found, self._keyword.scores[found])[:most]
+
+    def describe(self, handles: Positions) -> Candidates:
+        snapshot, scores = self._snapshot, self._keyword.scores
+        before, after = snapshot.neighbours[:, handles]
+        has_before, source = before >= 0, snapshot.source[handles]
+        places = np.array([handles, before, snapshot.neighbours[0, before], after])
         return Candidates(
-            handle=found,
-            id=snapshot.id[found],
-            source=snapshot.source[found],
-            keyword=self._keyword.scores[found],
-            vector=self._vector.of(found) if self._vector else np.zeros(len(found), np.float32),
-            more=any(len(side) == depth for side in sides),
+            handle=handles,
+            id=snapshot.id[handles],
+            source=source,
+            day=snapshot.day[handles],
+            speaker=snapshot.speaker[handles],
+            length=snapshot.length[handles],
+            opens=~has_before,
+            follows_question=has_before & snapshot.asks[before],
+            keyword=scores[handles],
+            keyword_before=scores[before] * has_before,
+            keyword_of_source=self._keyword.of_sources(source),
+            cosine=self._vector.of(handles) if self._vector else np.zeros(len(handles)),
+            embedded=snapshot.embedded[handles] if self._vector else np.zeros_like(has_before),
+            holds=self._keyword.terms_in(places),
         )
 
-    def hit_fields(self, handles: Positions) -> list[tuple[Any, ...]]:
-        return catalog.hit_fields(self._snapshot.index, self._snapshot.row[handles])
+    def ids(self, handles: Positions) -> Positions:
+        return self._snapshot.id[handles]
+
+    def hits(self, handles: Positions) -> list[Hit]:
+        """Without scores."""
+        return catalog.hits(self._snapshot.index, self._snapshot.row[handles])

@@ -24,6 +24,7 @@ COLUMNS = np.dtype(
         ("day", "<i4"),  # a date's ordinal, or 0
         ("speaker", "<u4"),  # see `sources.speaker_code`
         ("length", "<u2"),  # in terms
+        ("asks", "?"),  # a turn with a question mark
     ]
 )
 ROW = COLUMNS["row"]

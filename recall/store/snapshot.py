@@ -66,6 +66,34 @@ class Snapshot:
         return self._column("day")
 
     @cached_property
+    def speaker(self) -> Positions:
+        return self._column("speaker")
+
+    @cached_property
+    def asks(self) -> Mask:
+        return self._column("asks").astype(np.bool_)
+
+    @cached_property
+    def neighbours(self) -> Positions:
+        """Two rows: the drawer before and the drawer after, in its source. -1 where there is none.
+
+        Each row ends with a -1 of its own, so that no drawer's neighbour is again no drawer.
+        """
+        order = np.flatnonzero(self.live)
+        order = order[np.argsort(self.source[order], kind="stable")]
+        joined = np.diff(self.source[order]) == 0
+        earlier, later = order[:-1][joined], order[1:][joined]
+        neighbours = np.full((2, self.size + 1), -1, np.intp)
+        neighbours[0, later], neighbours[1, earlier] = earlier, later
+        return neighbours
+
+    @cached_property
+    def source_penalty(self) -> bm25.Floats:
+        """BM25's length penalty for each source as a whole, by its id."""
+        lengths = np.bincount(self.source, self.length)
+        return bm25.length_penalty(lengths, lengths.sum() / max(1, np.count_nonzero(lengths)))
+
+    @cached_property
     def wings(self) -> list[WingSummary]:
         return catalog.wings(self.index)
 

@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import chain
 
@@ -51,8 +52,11 @@ def fingerprint(data: bytes) -> int:
     return int.from_bytes(blake2b(data, digest_size=8).digest()) >> 1
 
 
+@lru_cache(maxsize=1024)
 def speaker_code(speaker: str | None) -> int:
-    return zlib.crc32(analyzer.fold(speaker).encode()) if speaker else 0
+    """Stands for the first word of a name, which is how a question refers to its bearer."""
+    words = analyzer.tokens(speaker or "")
+    return zlib.crc32(words[0].encode()) if words else 0
 
 
 def name_form(text: str) -> str:
@@ -141,4 +145,5 @@ def _insert_drawers(index: Index, source_id: int, analyzed: Analyzed) -> Iterato
             *(drawer.turn, drawer.speaker, drawer.date, drawer.text),
         )
         day, speaker = dates.day_number(drawer.date or document.date), speaker_code(drawer.speaker)
-        yield row, drawer_id, source_id, slot, day, speaker, min(len(terms), 0xFFFF)
+        asks = drawer.turn is not None and any(mark in drawer.text for mark in "?？؟")
+        yield row, drawer_id, source_id, slot, day, speaker, min(len(terms), 0xFFFF), asks

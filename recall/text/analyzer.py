@@ -72,6 +72,11 @@ def stem(word: str) -> str:
         return str(_stemmers[language].stemWord(word[:MAX_WORD])) or word
 
 
+def stems(english_words: list[str]) -> list[str]:
+    with _stemming:
+        return list(_stemmers["english"].stemWords(english_words))
+
+
 def _unaccent(text: str) -> str:
     if text.isascii():
         return text

@@ -28,6 +28,7 @@ _SPELLINGS = [
     rf"(?:^|\b(?:in|during|of) ){_YEAR}(?:$|(?=[ ,.?]))",
     rf"{_YEAR} ?[年년]",
 ]
+_ANY_DATE = re.compile(rf"\d|\b(?:{_NAMES})\b")  # spares most queries all the spellings
 _ANY_LEAP_YEAR = 2000
 
 
@@ -43,6 +44,8 @@ class Period:
 def find_period(text: str) -> Period | None:
     """The day, month or year that a text names. Raises ValueError for 2024-13-01 or 01/02/2024."""
     text = text.lower()
+    if not _ANY_DATE.search(text):
+        return None
     for spelling in _SPELLINGS:
         if match := re.search(spelling, text):
             try:
@@ -54,8 +57,6 @@ def find_period(text: str) -> Period | None:
 
 def find_day(text: str) -> str | None:
     """The one day that a text names, in ISO 8601, with the time if the text is a timestamp."""
-    if not any(map(str.isdigit, text)):
-        return None
     if re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d", text):
         try:
             return datetime.fromisoformat(text).isoformat()

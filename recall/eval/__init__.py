@@ -1,0 +1,1 @@
+"""Measuring retrieval, through the same `Recall` that users call."""

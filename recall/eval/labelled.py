@@ -1,0 +1,67 @@
+"""Running a public data set, one temporary home for each haystack."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import platformdirs
+
+from recall import Hit, Recall
+from recall.eval.cache import CachedEmbedder
+from recall.eval.run import Ranking, Run, Settings
+from recall.eval.suites import SUITES
+from recall.eval.tasks import Protocol, Question, evenly_spaced, turn_id
+from recall.reports import Progress
+
+
+def run_suite(suite: str, data: Path, settings: Settings, progress: Progress) -> Run:
+    protocols = [_sampled(protocol, settings.limit) for protocol in SUITES[suite](data)]
+    run = Run(suite, settings)
+    with tempfile.TemporaryDirectory() as scratch:
+        shipped = Recall(scratch)
+        cache = platformdirs.user_cache_path("recall", False) / "bench"
+        with closing(CachedEmbedder(shipped.embedder, cache)) as embedder:
+            new_home = partial(
+                Recall, embedder=embedder, reranker=shipped.reranker, progress=progress
+            )
+            for protocol in protocols:
+                total = sum(len(haystack.questions) for haystack in protocol.haystacks)
+                for done, _ in enumerate(_answer_each(run, protocol, new_home), 1):
+                    progress(f"Asking ({protocol.name})", done, total)
+    return run
+
+
+def _answer_each(
+    run: Run, protocol: Protocol, new_home: Callable[[str], Recall]
+) -> Iterator[Question]:
+    views = [run.view(protocol.name, level, protocol.description) for level in protocol.levels]
+    for haystack in protocol.haystacks:
+        run.covers(haystack)
+        with tempfile.TemporaryDirectory() as home, new_home(home) as memory:
+            for item in haystack.items:
+                item.add_to(memory)
+            run.check_ready(memory)
+            for question in haystack.questions:
+                for view in views:
+                    if question.relevant[view.level]:
+                        by_turn = view.level == "turn"
+                        options = {"per_source": 0 if by_turn else 1}
+                        run.ask(memory, view, question, partial(_ranking, by_turn=by_turn), options)
+                yield question
+
+
+def _ranking(hits: Sequence[Hit], by_turn: bool) -> Ranking:
+    return list(dict.fromkeys(turn_id(it.source, it.turn) if by_turn else it.source for it in hits))
+
+
+def _sampled(protocol: Protocol, limit: int | None) -> Protocol:
+    ids = [question.id for haystack in protocol.haystacks for question in haystack.questions]
+    kept = set(evenly_spaced(ids, limit))
+    haystacks = (
+        replace(haystack, questions=[it for it in haystack.questions if it.id in kept])
+        for haystack in protocol.haystacks
+    )
+    return replace(protocol, haystacks=[it for it in haystacks if it.questions])

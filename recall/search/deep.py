@@ -1,0 +1,24 @@
+"""`--deep`: a second model reads the best drawers beside the query."""
+
+import numpy as np
+
+from recall.embed import Reranker
+from recall.search.evidence import Evidence
+from recall.store.bm25 import Floats
+from recall.text.context import model_input
+
+WEIGHT = 0.5
+READ, PER_SOURCE = 30, 3  # how many drawers, and at least how many of one source
+FLUENT = 0.7  # below this the model would only add noise
+
+
+def scores(reranker: Reranker, it: Evidence, read: list[int]) -> Floats | None:
+    """Higher for the places in `read` that answer the query; the rest get the lowest of those."""
+    if reranker.familiarity(it.query.text) < FLUENT:
+        return None
+    hits = it.scan.hits(it.head.handle[read])
+    passages = [model_input(hit.title, hit.heading, hit.speaker, hit.text) for hit in hits]
+    logits = np.array(reranker.score(it.query.text, passages))
+    values = np.zeros(len(it.fused))
+    values[read] = logits - logits.min()
+    return WEIGHT * values

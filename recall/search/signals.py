@@ -1,0 +1,167 @@
+"""The signals that order the head. A drawer's score is their weighted sum.
+
+Each returns a value for every drawer of the head, or None where it does not apply. Those about
+turns only ever lower a turn, so that in a mixed index they give conversations no edge over notes.
+The weights were fitted together; docs/benchmarks.md has the method and what each is worth.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import regex
+
+from recall.search.evidence import Evidence
+from recall.search.query import weighted_terms
+from recall.store.bm25 import Floats
+from recall.store.snapshot import Mask
+from recall.store.sources import speaker_code
+from recall.text import analyzer
+from recall.text.context import trail
+
+Values = Floats | Mask | None
+
+_ASSISTANT, _USER = speaker_code("assistant"), speaker_code("user")
+_FULL_TURN = 60  # terms
+_FADING_DAYS = 10
+_YEAR = 365.2425
+_MOST_READ = 30
+_LONGEST_VERBATIM = 12  # words
+_CODE_LIKE = regex.compile(r"\w[_./:-]+\w|\p{Ll}\p{Lu}|^--?\w|\w(?:\+\+|#)")
+
+
+def fusion(it: Evidence) -> Values:
+    """Its place after RRF."""
+    return it.fused
+
+
+def keywords(it: Evidence) -> Values:
+    """Its BM25."""
+    return it.head.keyword / it.keyword_unit
+
+
+def meaning(it: Evidence) -> Values:
+    """Its cosine with the query."""
+    return it.closeness
+
+
+def source_keywords(it: Evidence) -> Values:
+    """The BM25 of its whole source."""
+    scores = it.head.keyword_of_source
+    return scores / (scores.max() or 1)
+
+
+def source_meaning(it: Evidence) -> Values:
+    """The best cosine in its source."""
+    return None if it.closeness is None else it.best_in_source(it.closeness)
+
+
+def coverage(it: Evidence) -> Values:
+    """How much of the query it holds. What was said around it counts too, the nearer the more."""
+    nearness = np.array([1, 0.9, 0.5, 0.5])[:, None]
+    return np.asarray(it.scan.importance @ (it.head.holds * nearness).max(axis=1) / it.findable)
+
+
+def reply(it: Evidence) -> Values:
+    """It follows a question that matches."""
+    asked = it.head.follows_question
+    return asked * it.head.keyword_before / it.keyword_unit if asked.any() else None
+
+
+def opening(it: Evidence) -> Values:
+    """It opens its source, which is where the subject is stated."""
+    return it.head.opens
+
+
+def substance(it: Evidence) -> Values:
+    """Against short turns, which BM25 favours although they say little."""
+    if not it.is_turn.any():
+        return None
+    return np.asarray(it.is_turn * np.log(np.minimum((it.head.length + 5) / _FULL_TURN, 1)))
+
+
+def speaker(it: Evidence) -> Values:
+    """Against the other speakers of a conversation in which one is asked about by name."""
+    if not it.is_turn.any():
+        return None
+    codes = set(map(speaker_code, it.query.words)) - {_ASSISTANT, _USER, 0}
+    named = np.array([code in codes for code in it.head.speaker.tolist()], np.float64)
+    return named - it.best_in_source(named) if named.any() else None
+
+
+def first_person(it: Evidence) -> Values:
+    """Against an assistant's turns when people ask about themselves."""
+    words = set(it.query.words)
+    if words.isdisjoint(("i", "me", "my")) or not words.isdisjoint(("you", "your")):
+        return None
+    return np.where(it.head.speaker == _ASSISTANT, -1.0, 0.0)
+
+
+def date(it: Evidence) -> Values:
+    """It is from the time that the query names. Events are told after they happen, not before."""
+    period, day = it.query.period, it.head.day
+    if period is None:
+        return None
+    start, end = period.start.toordinal(), period.end.toordinal()
+    moved = (day - start + _YEAR / 2) % _YEAR + start - _YEAR / 2 if period.yearly else day
+    gap = 3 * np.maximum(start - moved, 0) + np.maximum(moved - end, 0)
+    return np.asarray(np.exp(-gap / _FADING_DAYS) * (day > 0))
+
+
+def name(it: Evidence) -> Values:
+    """The query is its source's title or alias, give or take a typing error."""
+    return it.named if it.named.any() else None
+
+
+def verbatim(it: Evidence) -> Values:
+    """It holds the query's identifiers, or all of a short query, just as they were typed."""
+    words = [word.strip("\"'`“”(),.?!:;") for word in it.query.text.split()]
+    literals = {word: 1.0 for word in words if _CODE_LIKE.search(word)}
+    if len(words) <= _LONGEST_VERBATIM and len(it.query.terms) > 2:
+        literals.setdefault(" ".join(words), 1.0)
+    found, rows = np.zeros(len(it.fused)), {term: n for n, term in enumerate(it.query.terms)}
+    for literal in literals:
+        terms = [
+            rows[term]
+            for term, weight in weighted_terms(literal).items()
+            if weight == 1 and term in rows
+        ]
+        suspects = np.flatnonzero(it.head.holds[terms, 0].all(axis=0))
+        if terms and len(suspects):
+            suspects = suspects[np.lexsort((it.head.id[suspects], -it.head.keyword[suspects]))][
+                :_MOST_READ
+            ]
+            # An identifier among many words is only a part of what was asked.
+            share = it.scan.importance[terms].sum() / it.scan.importance.sum()
+            for at, hit in zip(suspects, it.scan.hits(it.head.handle[suspects]), strict=True):
+                text = f"{trail(hit.title, hit.heading)} {hit.text}"
+                found[at] = max(found[at], share * _stands_in(literal, text))
+    return found if found.any() else None
+
+
+def _stands_in(literal: str, text: str) -> bool:
+    literal, text = analyzer.fold(literal), " ".join(analyzer.fold(text).split())
+    at = text.find(literal)
+    while at >= 0:
+        edges = text[at - 1 : at] + text[at + len(literal) : at + len(literal) + 1]
+        if not any(edge.isascii() and (edge.isalnum() or edge == "_") for edge in edges):
+            return True
+        at = text.find(literal, at + 1)
+    return False
+
+
+WEIGHTS: dict[Callable[[Evidence], Values], float] = {
+    fusion: 0.2,
+    keywords: 1.5,
+    meaning: 0.7,
+    source_keywords: 3.2,
+    source_meaning: 2.3,
+    coverage: 3.9,
+    reply: 1.4,
+    opening: 1.2,
+    substance: 0.8,
+    speaker: 2.8,
+    first_person: 3.0,
+    date: 4.0,
+    name: 8.0,
+    verbatim: 6.0,
+}
