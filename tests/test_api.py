@@ -81,7 +81,9 @@ def test_awkward_text_is_kept(memory):
 
 
 def test_show(memory):
-    memory.add_conversation("chat", [Turn("Ana", word) for word in ["oak", "elm", "ash", "yew", "fir"]])
+    memory.add_conversation(
+        "chat", [Turn("Ana", word) for word in ["oak", "elm", "ash", "yew", "fir"]]
+    )
     hit = memory.search("elm")[0]
     assert [it.text for it in memory.show(hit.id).drawers] == ["oak", "elm", "ash"]
     assert [it.text for it in memory.show(hit.id, neighbors=0).drawers] == ["elm"]

@@ -29,7 +29,7 @@ class ModelFiles:
             if all((folder / name).is_file() for name in self.names):
                 return folder
         folder = self._ask_hub(download)
-        self.notes.mkdir(exist_ok=True)
+        self.notes.mkdir(parents=True, exist_ok=True)
         note.write_text(str(folder), "utf-8")
         return folder
 

@@ -10,8 +10,10 @@ from recall.eval.tables import Table
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
 body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; display: block; overflow-x: auto }
-th, td { padding: .2rem .7rem; text-align: left; border-bottom: 1px solid #8884; white-space: nowrap }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+table { display: block; overflow-x: auto }
+th, td { padding: .2rem .7rem; text-align: left; border-bottom: 1px solid #8884 }
+th, td { white-space: nowrap }
 svg { width: 30rem; max-width: 100%; font-size: 12px; fill: currentColor }
 li { color: #d33 }
 """
@@ -62,7 +64,8 @@ def _plot(title: str, marks: Iterator[str]) -> str:
     )
     return (
         f'<svg viewBox="0 0 480 220" role="img" aria-label="{title}">'
-        f'<text x="{_LEFT}" y="12" font-weight="bold">{title}</text>{"".join([*grid, *marks])}</svg>'
+        f'<text x="{_LEFT}" y="12" font-weight="bold">{title}</text>'
+        f"{''.join([*grid, *marks])}</svg>"
     )
 
 
@@ -87,7 +90,8 @@ def _curves(variants: Summary) -> Iterator[str]:
         points = (
             f"{_x(at, len(names))},{_y(figures['metrics'][name])}" for at, name in enumerate(names)
         )
-        yield f'<polyline points="{" ".join(points)}" fill="none" stroke="{_COLOURS[variant]}" stroke-width="2"/>'
+        yield f'<polyline points="{" ".join(points)}" fill="none"'
+        yield f' stroke="{_COLOURS[variant]}" stroke-width="2"/>'
 
 
 def _label(x: float, text: str) -> str:

@@ -1,4 +1,4 @@
-"""A finished run as JSON: what `--json` prints, `--baseline` reads and the reports are made from."""
+"""A finished run as JSON: what `--json` prints, `--baseline` reads and the reports show."""
 
 from collections import defaultdict
 from dataclasses import asdict

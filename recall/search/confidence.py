@@ -1,17 +1,33 @@
-"""Whether anything matched well, or the hits are merely the nearest."""
+"""Whether anything matched well, or the hits are merely the nearest.
+
+The constants come from a logistic fit of each data set's own questions against the others';
+docs/benchmarks.md has both error rates.
+"""
+
+import math
+
+import numpy as np
 
 from recall.search.evidence import Evidence
 
-# Either side can vouch for a match alone, and two half-sure sides can together. Chosen so that
-# few answerable questions are called weak; docs/benchmarks.md has both error rates.
-UNRELATED_COSINE, SURE_COSINE = 0.25, 0.55
-SURE_COVERAGE = 0.7
+ENOUGH_COVERAGE = 0.36  # of the query's importance, in one drawer
+COSINE_WEIGHT = 1.9
+MOST_DOUBT = 0.5  # a low cosine cannot outweigh nearly all the words
+USUAL_COVERAGE = 0.2  # assumed by a search without the keyword side
 
 
 def is_weak(it: Evidence) -> bool:
     if it.named.any() or it.query.phrases:
         return False
     importance = it.scan.importance
-    covered = importance @ it.head.holds[:, 0] / (importance.sum() or 1)
-    close = (it.head.cosine - UNRELATED_COSINE).clip(0) / (SURE_COSINE - UNRELATED_COSINE)
-    return bool((covered / SURE_COVERAGE + close * it.trust).max() < 1)
+    covered = (
+        importance @ it.head.holds[:, 0] / importance.sum() if it.query.terms else USUAL_COVERAGE
+    )
+    lead = (it.head.cosine - _chance_cosine(it.scan.size)) * it.head.embedded
+    support = covered + np.maximum(COSINE_WEIGHT * it.trust * lead, -MOST_DOUBT)
+    return bool(support.max() < ENOUGH_COVERAGE)
+
+
+def _chance_cosine(drawers: int) -> float:
+    """The more drawers, the nearer the nearest is to any query at all."""
+    return 0.06 + 0.036 * math.log(min(drawers, 10_000) + 2)

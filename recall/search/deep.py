@@ -7,7 +7,7 @@ from recall.search.evidence import Evidence
 from recall.store.bm25 import Floats
 from recall.text.context import model_input
 
-WEIGHT = 0.5
+WEIGHT = 0.9
 READ, PER_SOURCE = 30, 3  # how many drawers, and at least how many of one source
 FLUENT = 0.7  # below this the model would only add noise
 
@@ -19,6 +19,6 @@ def scores(reranker: Reranker, it: Evidence, read: list[int]) -> Floats | None:
     hits = it.scan.hits(it.head.handle[read])
     passages = [model_input(hit.title, hit.heading, hit.speaker, hit.text) for hit in hits]
     logits = np.array(reranker.score(it.query.text, passages))
-    values = np.zeros(len(it.fused))
+    values = np.zeros(it.size)
     values[read] = logits - logits.min()
     return WEIGHT * values

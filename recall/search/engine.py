@@ -1,7 +1,6 @@
 """The one search path. `Search.run` is its recipe."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +19,7 @@ from recall.store.snapshot import Positions, Snapshot
 
 SIGNALS = (*(signal.__name__ for signal in signals.WEIGHTS), "spelling", "synonyms")
 DEPTH = 50  # of each side's ranking, to begin with
+HEAD = 1.3  # how many fused drawers are scored in full, in depths
 LENDERS = 10  # the best fused drawers, whose neighbours join the head
 FLUENT = 0.65  # the familiarity from which the vector side has its full weight
 MISSPELT_NAME = 0.7  # of an exact name's weight
@@ -58,8 +58,8 @@ class Search:
             if query.phrases:
                 scan.require(query.required_terms, query.has_phrases_in, depth)
             leaders = scan.leaders(depth)
-            evidence = self._gather(query, scan, leaders, trust)
-            if evidence is None:
+            evidence = self._gather(query, scan, leaders, trust, depth)
+            if not evidence.size:
                 return Results(query.text, (), True, self.notes)
             parts = self._score(evidence)
             chosen = best(evidence, parts, request.top_k, request.per_source)
@@ -73,7 +73,7 @@ class Search:
         if request.deep and (reading := self._read_closely(evidence, parts)) is not None:
             parts["deep"] = reading
             chosen = best(evidence, parts, request.top_k, request.per_source)
-        hits = tuple(self._hits(evidence, parts, chosen))
+        hits = self._hits(evidence, parts, chosen)
         return Results(query.text, hits, confidence.is_weak(evidence), self.notes)
 
     def _embed_query(self) -> tuple[Vectors | None, float]:
@@ -118,21 +118,20 @@ class Search:
             scan = Scan(snapshot, query.terms, vector, filters)
         return query, scan
 
-    def _gather(self, query: Query, scan: Scan, leaders: Leaders, trust: float) -> Evidence | None:
-        """The head: both sides' leaders, the best ones' neighbours, and sources that are named."""
-        rankings, weights = [leaders.keyword, leaders.vector], [1.0, trust]
-        named, sureness = leaders.keyword[:0], 0.0
+    def _gather(
+        self, query: Query, scan: Scan, leaders: Leaders, trust: float, depth: int
+    ) -> Evidence:
+        """The head: the best by RRF, the very best ones' neighbours, and sources that are named."""
+        handles, fused = fusion.fuse([leaders.keyword, leaders.vector], [1.0, trust])
+        head = handles[np.lexsort((scan.ids(handles), -fused))[: int(depth * HEAD)]]
+        named, sureness = head[:0], 0.0
         if query.terms:
             named, sureness = self._named(query, scan)
-            handles, fused = fusion.fuse(rankings, weights)
-            lenders = handles[np.lexsort((scan.ids(handles), -fused))[:LENDERS]]
-            rankings, weights = [*rankings, named, scan.beside(lenders)], [*weights, 0.0, 0.0]
-        handles, fused = fusion.fuse(rankings, weights)
-        if not len(handles):
-            return None
-        is_named = np.zeros(len(handles))
-        is_named[np.searchsorted(handles, named)] = sureness
-        return Evidence(query, scan, leaders, scan.describe(handles), fused, trust, is_named)
+            head = np.concatenate([head, named, scan.beside(head[:LENDERS])])
+        head = np.unique(head)
+        is_named = np.zeros(len(head))
+        is_named[np.searchsorted(head, named)] = sureness
+        return Evidence(query, scan, leaders, scan.describe(head), trust, is_named)
 
     def _named(self, query: Query, scan: Scan) -> tuple[Positions, float]:
         name = " ".join(query.words)
@@ -164,15 +163,13 @@ class Search:
 
     def _hits(
         self, evidence: Evidence, parts: dict[str, Floats], chosen: list[int]
-    ) -> Iterator[Hit]:
-        table = np.array(list(parts.values()), np.float64)[:, chosen].T.tolist()
-        for hit, row in zip(evidence.scan.hits(evidence.head.handle[chosen]), table, strict=True):
-            shown = (
-                {name: round(it, 4) for name, it in zip(parts, row, strict=True)}
-                if self.request.explain
-                else None
-            )
-            yield replace(hit, score=round(sum(row), 4), explain=shown)
+    ) -> tuple[Hit, ...]:
+        table = np.array(list(parts.values()), np.float64)[:, chosen].T
+        hits = evidence.scan.hits(evidence.head.handle[chosen], table.sum(axis=1).round(4).tolist())
+        if self.request.explain:
+            shown = (dict(zip(parts, row, strict=True)) for row in table.round(4).tolist())
+            hits = [replace(hit, explain=it) for hit, it in zip(hits, shown, strict=True)]
+        return tuple(hits)
 
 
 def best(evidence: Evidence, parts: dict[str, Floats], count: int, per_source: int) -> list[int]:

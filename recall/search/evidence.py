@@ -1,5 +1,6 @@
 """The head of a search, with its scores on scales that mean the same for any query and corpus."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,9 +23,12 @@ class Evidence:
     scan: Scan
     leaders: Leaders
     head: Candidates
-    fused: Floats
     trust: float  # in the vector side, from 0 to 1
     named: Floats  # how surely the query is the name of the source that a drawer opens
+
+    @property
+    def size(self) -> int:
+        return len(self.head.id)
 
     @cached_property
     def findable(self) -> float:
@@ -32,9 +36,14 @@ class Evidence:
         return float(self.scan.importance @ self.scan.is_known) or 1.0
 
     @cached_property
+    def keyword_trust(self) -> float:
+        """The keyword side cannot tell much if the index lacks most of the query's words."""
+        return math.sqrt(self.findable / (float(self.scan.importance.sum()) or 1.0))
+
+    @cached_property
     def keyword_unit(self) -> float:
         """Grows more slowly than the query does, since a long match is stronger evidence."""
-        return 4 * float(np.sqrt(self.findable))
+        return 4 * math.sqrt(self.findable) / self.keyword_trust
 
     @cached_property
     def closeness(self) -> Floats | None:

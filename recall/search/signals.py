@@ -1,7 +1,7 @@
 """The signals that order the head. A drawer's score is their weighted sum.
 
 Each returns a value for every drawer of the head, or None where it does not apply. Those about
-turns only ever lower a turn, so that in a mixed index they give conversations no edge over notes.
+who spoke only ever lower a turn, so that in a mixed index they give chats no edge over notes.
 The weights were fitted together; docs/benchmarks.md has the method and what each is worth.
 """
 
@@ -21,17 +21,16 @@ from recall.text.context import trail
 Values = Floats | Mask | None
 
 _ASSISTANT, _USER = speaker_code("assistant"), speaker_code("user")
+# What a term counts in the drawer itself, 1 before, 2 before and 1 after. A turn leans on what
+# was just said; a passage mostly stands alone.
+_TURN_NEARNESS = np.array([[1], [0.9], [0.5], [0.5]])
+_PASSAGE_NEARNESS = np.array([[1], [0.4], [0.2], [0.4]])
 _FULL_TURN = 60  # terms
 _FADING_DAYS = 10
 _YEAR = 365.2425
 _MOST_READ = 30
 _LONGEST_VERBATIM = 12  # words
-_CODE_LIKE = regex.compile(r"\w[_./:-]+\w|\p{Ll}\p{Lu}|^--?\w|\w(?:\+\+|#)")
-
-
-def fusion(it: Evidence) -> Values:
-    """Its place after RRF."""
-    return it.fused
+_CODE_LIKE = regex.compile(r"\w[_./:]+\w|\w-\d|\p{Ll}\p{Lu}|^--?\w|\w(?:\+\+|#)")
 
 
 def keywords(it: Evidence) -> Values:
@@ -47,7 +46,7 @@ def meaning(it: Evidence) -> Values:
 def source_keywords(it: Evidence) -> Values:
     """The BM25 of its whole source."""
     scores = it.head.keyword_of_source
-    return scores / (scores.max() or 1)
+    return scores * (it.keyword_trust / (scores.max() or 1))
 
 
 def source_meaning(it: Evidence) -> Values:
@@ -56,9 +55,10 @@ def source_meaning(it: Evidence) -> Values:
 
 
 def coverage(it: Evidence) -> Values:
-    """How much of the query it holds. What was said around it counts too, the nearer the more."""
-    nearness = np.array([1, 0.9, 0.5, 0.5])[:, None]
-    return np.asarray(it.scan.importance @ (it.head.holds * nearness).max(axis=1) / it.findable)
+    """How much of the query it holds, or is held just around it."""
+    nearness = np.where(it.is_turn, _TURN_NEARNESS, _PASSAGE_NEARNESS)
+    held = it.scan.importance @ (it.head.holds * nearness).max(axis=1)
+    return np.asarray(held * (it.keyword_trust / it.findable))
 
 
 def reply(it: Evidence) -> Values:
@@ -68,8 +68,8 @@ def reply(it: Evidence) -> Values:
 
 
 def opening(it: Evidence) -> Values:
-    """It opens its source, which is where the subject is stated."""
-    return it.head.opens
+    """It opens a conversation, which is where the subject is stated."""
+    return it.head.opens & it.is_turn if it.is_turn.any() else None
 
 
 def substance(it: Evidence) -> Values:
@@ -113,28 +113,25 @@ def name(it: Evidence) -> Values:
 
 
 def verbatim(it: Evidence) -> Values:
-    """It holds the query's identifiers, or all of a short query, just as they were typed."""
+    """It holds a short query, or the identifier that is most of one, just as it was typed."""
     words = [word.strip("\"'`“”(),.?!:;") for word in it.query.text.split()]
-    literals = {word: 1.0 for word in words if _CODE_LIKE.search(word)}
+    literals = [word for word in words if _CODE_LIKE.search(word)]
     if len(words) <= _LONGEST_VERBATIM and len(it.query.terms) > 2:
-        literals.setdefault(" ".join(words), 1.0)
-    found, rows = np.zeros(len(it.fused)), {term: n for n, term in enumerate(it.query.terms)}
-    for literal in literals:
-        terms = [
-            rows[term]
-            for term, weight in weighted_terms(literal).items()
-            if weight == 1 and term in rows
-        ]
-        suspects = np.flatnonzero(it.head.holds[terms, 0].all(axis=0))
-        if terms and len(suspects):
-            suspects = suspects[np.lexsort((it.head.id[suspects], -it.head.keyword[suspects]))][
-                :_MOST_READ
+        literals.append(" ".join(words))
+    found, head, importance = np.zeros(it.size, np.bool_), it.head, it.scan.importance
+    for literal in dict.fromkeys(literals):
+        its_terms = weighted_terms(literal)
+        rows = [row for row, term in enumerate(it.query.terms) if term in its_terms]
+        suspects = np.flatnonzero(head.holds[rows, 0].all(axis=0))
+        if len(suspects) and importance[rows].sum() > importance.sum() / 2:
+            suspects = suspects[
+                np.lexsort((head.id[suspects], -head.keyword[suspects]))[:_MOST_READ]
             ]
-            # An identifier among many words is only a part of what was asked.
-            share = it.scan.importance[terms].sum() / it.scan.importance.sum()
-            for at, hit in zip(suspects, it.scan.hits(it.head.handle[suspects]), strict=True):
-                text = f"{trail(hit.title, hit.heading)} {hit.text}"
-                found[at] = max(found[at], share * _stands_in(literal, text))
+            texts = (
+                f"{trail(hit.title, hit.heading)} {hit.text}"
+                for hit in it.scan.hits(head.handle[suspects])
+            )
+            found[suspects] |= [_stands_in(literal, text) for text in texts]
     return found if found.any() else None
 
 
@@ -150,18 +147,17 @@ def _stands_in(literal: str, text: str) -> bool:
 
 
 WEIGHTS: dict[Callable[[Evidence], Values], float] = {
-    fusion: 0.2,
-    keywords: 1.5,
-    meaning: 0.7,
-    source_keywords: 3.2,
+    keywords: 2.0,
+    meaning: 0.9,
+    source_keywords: 2.6,
     source_meaning: 2.3,
-    coverage: 3.9,
-    reply: 1.4,
-    opening: 1.2,
-    substance: 0.8,
+    coverage: 3.6,
+    reply: 1.8,
+    opening: 1.5,
+    substance: 1.5,
     speaker: 2.8,
-    first_person: 3.0,
-    date: 4.0,
+    first_person: 4.0,
+    date: 4.5,
     name: 8.0,
     verbatim: 6.0,
 }

@@ -1,7 +1,8 @@
 """Reading sources: hits, their surroundings, and which sources a filter or a name picks out."""
 
 import json
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import groupby, repeat
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,10 @@ _HIT = """
 _AFTER_ALL = chr(0x10FFFF)
 
 
-def hits(index: Index, rows: ArrayLike) -> list[Hit]:
-    return [Hit(*fields) for fields in _select(index, _HIT, rows)]
+def hits(index: Index, rows: ArrayLike, scores: Sequence[float] = ()) -> list[Hit]:
+    """In the order given."""
+    found = zip(_select(index, _HIT, rows), scores or repeat(0.0), strict=False)
+    return [Hit(*(*fields, score)) for fields, score in found]
 
 
 def texts(index: Index, rows: ArrayLike) -> list[tuple[str, str]]:

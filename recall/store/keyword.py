@@ -46,10 +46,11 @@ class KeywordScores:
 
     def leaders(self, allowed: Mask, depth: int) -> Positions:
         """The best of the allowed drawers that match at all."""
-        scores = self.scores if allowed is self.snapshot.live else self.scores * allowed
-        floor = np.partition(scores, -depth)[-depth] if len(scores) > depth else 0
-        found = np.flatnonzero(scores >= floor if floor else scores)
-        return self.snapshot.best_first(found, scores[found])[:depth]
+        found = np.flatnonzero((self.scores > 0) & allowed)  # a partition is slow on many zeros
+        if len(found) > depth:
+            scores = self.scores[found]
+            found = found[scores >= np.partition(scores, -depth)[-depth]]
+        return self.snapshot.best_first(found, self.scores[found])[:depth]
 
     def terms_in(self, positions: Positions) -> Mask:
         """For each term, which of the drawers hold it. Position -1 holds none."""
@@ -63,11 +64,13 @@ class KeywordScores:
 
     def _counts(self, owners: Positions, wanted: Positions, size: int) -> bm25.Floats:
         """Each term's occurrences in each of `wanted`, given the owner of every match."""
-        column_of = np.zeros(size, np.int32)  # column 0 is for all the rest
+        column_of = np.zeros(size, np.int32)  # counted from 1
         column_of[wanted] = np.arange(1, wanted.size + 1).reshape(wanted.shape)
-        shape = (len(self.importance), wanted.size + 1)
-        cells = self.matches.term * shape[1] + column_of[owners]
-        counts = np.bincount(cells, self.matches.count, shape[0] * shape[1]).reshape(shape)
+        columns = column_of.take(owners)
+        kept = np.flatnonzero(columns > 0)
+        terms, width = len(self.importance), wanted.size + 1
+        cells = self.matches.term[kept] * width + columns[kept]
+        counts = np.bincount(cells, self.matches.count[kept], terms * width).reshape(terms, width)
         return counts[:, column_of[wanted]].astype(np.float64, copy=False)
 
 

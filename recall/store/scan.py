@@ -1,6 +1,6 @@
 """One query against one snapshot. Ranking sees only the bounded sets that this hands out."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,6 +78,11 @@ class Scan:
         self._allowed[accepted] = True
 
     @property
+    def size(self) -> int:
+        """Of the whole index, in drawers."""
+        return self._snapshot.live_count
+
+    @property
     def importance(self) -> Floats:
         """Each term's IDF times its weight."""
         return self._keyword.importance
@@ -131,6 +136,5 @@ class Scan:
     def ids(self, handles: Positions) -> Positions:
         return self._snapshot.id[handles]
 
-    def hits(self, handles: Positions) -> list[Hit]:
-        """Without scores."""
-        return catalog.hits(self._snapshot.index, self._snapshot.row[handles])
+    def hits(self, handles: Positions, scores: Sequence[float] = ()) -> list[Hit]:
+        return catalog.hits(self._snapshot.index, self._snapshot.row[handles], scores)

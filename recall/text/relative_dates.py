@@ -10,11 +10,11 @@ _COUNTS = {word: n for n, word in enumerate(_NUMBERS)} | {"a": 1, "an": 1, "coup
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)})(?: of)?"
-_UNIT = "(?P<unit>day|week|month|year)s?"
+_UNITS = f"(?:{'|'.join(_DAYS_IN)})"
+_UNIT = f"(?P<unit>{_UNITS})s?"
 _AGO = re.compile(rf"\b{_COUNT} {_UNIT} ago\b")
-_PAST = re.compile(
-    rf"\b(?:the (?:last|past)|past|last(?= {_COUNT.replace('?P<count>', '?:')} )) (?:{_COUNT} )?{_UNIT}\b"
-)
+# "The past week" ends today, as does "last 3 weeks"; "last week" is the calendar's.
+_PAST = re.compile(rf"\b(?:past|the last|last(?! {_UNITS}))(?: {_COUNT})? {_UNIT}\b")
 _CALENDAR = re.compile(rf"\b(?P<which>this|last) {_UNIT}\b")
 _WEEKDAY = re.compile(rf"\b(?:last|past) ({'|'.join(_WEEKDAYS)}|weekend)\b")
 # Korean, Chinese and Japanese, and English's own single words, as the phrases above.

@@ -65,9 +65,7 @@ def test_identical_inputs_are_embedded_once(memory, vault, model):
 
 
 def test_only_what_was_walked_is_pruned(memory, vault):
-    vault.fill(
-        dict.fromkeys(("a_b/x.md", "a_b/y.md", "a-b/x.md", "a%b/x.md", "a_b2/x.md"), "word")
-    )
+    vault.fill(dict.fromkeys(("a_b/x.md", "a_b/y.md", "a-b/x.md", "a%b/x.md", "a_b2/x.md"), "word"))
     memory.ingest(*(vault.path / name for name in ("a_b", "a-b", "a%b", "a_b2")))
     for name in ("a-b/x.md", "a%b/x.md", "a_b2/x.md", "a_b/y.md"):
         (vault.path / name).unlink()

@@ -28,18 +28,29 @@ NOTES = {
 def test_queries_as_people_type_them(memory, vault, mode):
     memory.ingest(vault.fill(NOTES))
     expected = {
-        "ADR-0042": "adr.md", "load_config": "config.md", "3.12.1": "python.md",
-        '"ADR-0042"': "adr.md", '"load_config"': "config.md", '"3.12.1"': "python.md",
-        "can't": "cant.md", "src/app": "cant.md", '"--dry-run"': "cant.md", "rm -rf": "rm.md",
-        "C++": "cpp.md", "C#": "csharp.md", '"C++"': "cpp.md", "cache": "cache.md",
-        "会议": "meeting.md", "会议 zebra": "meeting.md", '"会议取消"': "meeting.md",
-
-            "creme": "dessert.md",
-            "книга": "russian.md",
-            "boss": "person.md",
-            "platform": "person.md"
-        ,
-        'queue" AND (NOT* ^': "adr.md", "queue\ud83d\0": "adr.md",
+        "ADR-0042": "adr.md",
+        "load_config": "config.md",
+        "3.12.1": "python.md",
+        '"ADR-0042"': "adr.md",
+        '"load_config"': "config.md",
+        '"3.12.1"': "python.md",
+        "can't": "cant.md",
+        "src/app": "cant.md",
+        '"--dry-run"': "cant.md",
+        "rm -rf": "rm.md",
+        "C++": "cpp.md",
+        "C#": "csharp.md",
+        '"C++"': "cpp.md",
+        "cache": "cache.md",
+        "会议": "meeting.md",
+        "会议 zebra": "meeting.md",
+        '"会议取消"': "meeting.md",
+        "creme": "dessert.md",
+        "книга": "russian.md",
+        "boss": "person.md",
+        "platform": "person.md",
+        'queue" AND (NOT* ^': "adr.md",
+        "queue\ud83d\0": "adr.md",
     }
     assert {
         query: vault.names(memory.search(query, mode=mode))[0] for query in expected

@@ -1,4 +1,4 @@
-"""BEIR's layout: `corpus.jsonl`, `queries.jsonl` and `qrels/test.tsv`, in a folder or an archive."""
+"""BEIR: `corpus.jsonl`, `queries.jsonl` and `qrels/test.tsv`, in a folder or an archive."""
 
 import json
 import shutil

@@ -1,0 +1,1 @@
+"""Speed and quality measured on the shared data sets. See docs/benchmarks.md."""

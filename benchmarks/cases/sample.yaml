@@ -1,0 +1,31 @@
+# Model-labelled: a model wrote these notes, the questions and their answers.
+folder: ../sample
+cases:
+  - {id: starter, type: question, query: how do I know the starter is ready, expect: home/sourdough.md, text: floats}
+  - {id: crumb, type: question, query: why is my bread so heavy, expect: home/sourdough.md, text: dense crumb}
+  - {id: heating, type: question, query: no hot water and a fault code, expect: home/boiler.md}
+  - {id: tyres, type: question, query: how hard to pump the wheels, expect: home/bicycle.md}
+  - {id: pests, type: question, query: what stops snails eating the salad, expect: home/garden.md, text: Copper}
+  - {id: double-charge, type: question, query: why were people billed two times, expect: work/adr-0042.md}
+  - {id: redis, type: question, query: why did we not use Redis, expect: work/adr-0043.md, required: true}
+  - {id: rollback, type: question, query: undo a bad deployment, expect: work/release.md, text: previous image}
+  - {id: downtime, type: question, query: what took the website down, expect: work/outage.md}
+  - {id: hotel, type: question, query: where did we stay in Portugal, expect: travel/porto.md}
+  - {id: allergy, type: question, query: who has a food allergy, expect: people/ana.md}
+  - {id: gift, type: question, query: present idea for Ana, expect: people/ana.md}
+  - {id: march, type: question, query: dentist in March, expect: journal/2025-03-04.md}
+  - {id: september, type: question, query: dentist in September, expect: journal/2025-09-09.md}
+  - {id: adr, type: exact, query: ADR-0042, expect: work/adr-0042.md, top_k: 1, required: true}
+  - {id: snake, type: exact, query: load_config, expect: work/settings.md, top_k: 1, required: true}
+  - {id: flag, type: exact, query: '"--dry-run"', expect: work/release.md, top_k: 1, required: true}
+  - {id: alias, type: exact, query: the architect, expect: people/ana.md, top_k: 1, required: true}
+  - {id: typo, type: exact, query: sourduogh, expect: home/sourdough.md}
+  - {id: short, type: exact, query: milk, expect: journal/errand.txt, required: true}
+  - {id: korean, type: language, query: 회의를 API, expect: languages/korean.md}
+  - {id: chinese, type: language, query: 猫, expect: languages/chinese.md}
+  - {id: german, type: language, query: wo ist der gruene Beleg, expect: languages/german.md}
+  - {id: room, type: filter, query: pressure in bar, filters: {room: work}, forbid: [home/boiler.md, home/bicycle.md]}
+  - {id: since, type: filter, query: decision, filters: {tag: decision, since: 2025-05}, expect: work/adr-0043.md, forbid: work/adr-0042.md}
+  - {id: physics, type: nothing, query: mass of the Higgs boson, nothing: true}
+  - {id: football, type: nothing, query: who won the football world cup, nothing: true}
+  - {id: gibberish, type: nothing, query: xqzvt plorb, nothing: true, required: true}

@@ -1,0 +1,27 @@
+"""`recall` with its ranking cut off after RRF: a yardstick for what the rest of it costs."""
+
+import numpy as np
+
+from recall import Hit, Recall
+from recall.records import TOP_K, Filters
+from recall.search import engine, fusion
+from recall.search.query import weighted_terms
+from recall.store.databases import Databases
+from recall.store.scan import Scan
+from recall.store.snapshot import Snapshot
+
+
+class FusionAlone:
+    def __init__(self, memory: Recall) -> None:
+        self._embedder, self._index = memory.embedder, Databases(memory.home).index
+        self._snapshot: Snapshot | None = None
+
+    def __call__(self, query: str) -> list[Hit]:
+        with self._index.read():
+            self._snapshot = Snapshot.current(self._index, self._snapshot)
+            scan = Scan(
+                self._snapshot, weighted_terms(query), self._embedder.embed_query(query), Filters()
+            )
+            leaders = scan.leaders(engine.DEPTH)
+            handles, fused = fusion.fuse([leaders.keyword, leaders.vector], [1, 1])
+            return scan.hits(handles[np.argsort(-fused)[:TOP_K]])

@@ -1,0 +1,109 @@
+"""Speed and memory against the usual recipe: `python -m benchmarks.speed [NAME...]`."""
+
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import corpora, usual_recipe
+from benchmarks.fusion_alone import FusionAlone
+from benchmarks.measuring import Row, command_cost, main, medians_ms
+from recall import Recall
+
+
+def search() -> Iterator[Row]:
+    with corpora.temporary_home() as filled:
+        corpora.fill_large(filled)
+        inputs, queries = corpora.model_inputs(filled), corpora.questions()
+        texts = list(inputs.values())
+        vectors = filled.embedder.embed(texts)
+        known = corpora.KnownQueries(filled.embedder, queries)
+        usual = usual_recipe.UsualRecipe(filled.home / "usual.db", texts, vectors)
+        with Recall(filled.home, embedder=known) as memory:
+            ours, theirs = medians_ms(
+                [memory.search, lambda it: usual.search(it, known.embed_query(it))], queries
+            )
+            size = f"{filled.status().drawers:,} drawers"
+            yield Row(
+                f"Warm search at {size}, times the baseline's speed",
+                theirs / ours,
+                f"{ours:.2f} ms against {theirs:.1f} ms",
+                at_least=10,
+            )
+
+            whole, plain = medians_ms([filled.search, FusionAlone(filled)], queries)
+            yield Row(
+                "The same with the query's embedding, times that with RRF alone",
+                whole / plain,
+                f"{whole:.2f} ms against {plain:.2f} ms",
+                at_most=1.5,
+            )
+
+            row_of, shared = {key: row for row, key in enumerate(inputs)}, 0
+            for query in queries:
+                cosines = vectors @ known.embed_query(query)
+                tenth = np.partition(cosines, -10)[-10]
+                hits = memory.search(query, mode="semantic", per_source=0)
+                shared += sum(
+                    cosines[row_of[it.source, it.heading, it.text]] >= tenth - 1e-6 for it in hits
+                )
+            yield Row(
+                "Share of an exact scan's top 10",
+                shared / len(queries) / 10,
+                f"{len(queries)} questions",
+                at_least=0.98,
+            )
+
+
+def ingest() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as home, Recall(home) as memory:
+        memory.embedder.fetch()
+        ours, peak = command_cost("ingest", corpora.vault("vault-logseq-docs"), "--home", home)
+        texts = list(corpora.model_inputs(memory).values())
+        for order, ordered, target in (
+            ("file order", texts, 3),
+            ("order of length", sorted(texts, key=len), None),
+        ):
+            start = time.process_time()
+            usual_recipe.UsualRecipe(
+                Path(home, f"{order}.db"), ordered, usual_recipe.embed(ordered)
+            )
+            theirs = time.process_time() - start
+            what = f"Ingest of vault-logseq-docs, times the baseline's CPU speed with batches in {order}"
+            yield Row(what, theirs / ours, f"{ours:.1f} s against {theirs:.1f} s", at_least=target)
+    yield Row("Peak memory of that ingest, MB", peak, "", at_most=400)
+
+
+def ingest_large() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as home:
+        seconds, peak = command_cost("ingest", corpora.vault("vault-tldr"), "--home", home)
+    yield Row(
+        "Peak memory of an ingest of vault-tldr, MB", peak, f"{seconds:.0f} s of CPU", at_most=600
+    )
+
+
+def ingest_again() -> Iterator[Row]:
+    def bare_walk(root: Path) -> None:
+        for folder, _, names in os.walk(root):
+            for name in names:
+                os.stat(os.path.join(folder, name))
+
+    folder = corpora.vault("vault-tldr")
+    with tempfile.TemporaryDirectory() as home, Recall(home) as memory:
+        memory.ingest(folder, vectors=False)
+        ours, bare = medians_ms(
+            [lambda it: memory.ingest(it, vectors=False), bare_walk], [folder], rounds=5
+        )
+    yield Row(
+        "Ingest of an unchanged vault-tldr, times a bare walk and stat",
+        ours / bare,
+        f"{ours:.0f} ms against {bare:.0f} ms",
+        at_most=5,
+    )
+
+
+if __name__ == "__main__":
+    main({it.__name__: it for it in (search, ingest, ingest_large, ingest_again)})
