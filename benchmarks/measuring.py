@@ -25,14 +25,10 @@ class Row:
         return (self.at_least or 0) <= self.figure <= (self.at_most or self.figure)
 
     def __str__(self) -> str:
-        target = (
-            f"at least {self.at_least:g}"
-            if self.at_least
-            else f"at most {self.at_most:g}"
-            if self.at_most
-            else ""
-        )
-        return f"| {self.what} | {self.figure:.3g} | {target}{'' if self.met else ' (missed)'} | {self.detail} |"
+        bounds = {"at least": self.at_least, "at most": self.at_most}
+        target = "".join(f"{words} {bound:g}" for words, bound in bounds.items() if bound)
+        verdict = "" if self.met else " (missed)"
+        return f"| {self.what} | {self.figure:.3g} | {target}{verdict} | {self.detail} |"
 
 
 def medians_ms(
@@ -54,8 +50,10 @@ def command_cost(*arguments: object) -> tuple[float, float]:
     """The CPU seconds and the peak megabytes of one `recall` command, start-up included."""
     # A child starts with its parent's peak, so a small process stands between this one and it.
     script = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-        "it = resource.getrusage(resource.RUSAGE_CHILDREN); print(it.ru_utime + it.ru_stime, it.ru_maxrss)"
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+        "it = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(it.ru_utime + it.ru_stime, it.ru_maxrss)"
     )
     command = [sys.executable, "-c", script, sys.executable, "-m", "recall", *map(str, arguments)]
     seconds, peak = map(float, subprocess.check_output(command).split())

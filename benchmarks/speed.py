@@ -72,7 +72,9 @@ def ingest() -> Iterator[Row]:
                 Path(home, f"{order}.db"), ordered, usual_recipe.embed(ordered)
             )
             theirs = time.process_time() - start
-            what = f"Ingest of vault-logseq-docs, times the baseline's CPU speed with batches in {order}"
+            what = (
+                f"Ingest of vault-logseq-docs, times the baseline's speed with batches in {order}"
+            )
             yield Row(what, theirs / ours, f"{ours:.1f} s against {theirs:.1f} s", at_least=target)
     yield Row("Peak memory of that ingest, MB", peak, "", at_most=400)
 

@@ -8,7 +8,7 @@ from datetime import date, datetime
 from typing import Any, Literal, overload
 
 Mode = Literal["hybrid", "lexical", "semantic"]
-Kind = Literal["note", "conversation"]
+Kind = Literal["note", "code", "conversation"]
 
 DEFAULT_WING = "default"
 DEFAULT_ROOM = "general"
@@ -24,6 +24,8 @@ class Turn:
     speaker: str
     text: str
     time: datetime | None = None
+    id: str | None = None
+    tool: bool = False  # a tool's call or output, which ranks below what was said
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,8 @@ class Drawer:
     turn: int | None = None
     speaker: str | None = None
     date: str | None = None
+    page: int | None = None
+    tool: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +54,7 @@ class Document:
     aliases: Sequence[str] = ()
     tags: Sequence[str] = ()
     properties: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    warnings: Sequence[str] = ()
+    agent: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

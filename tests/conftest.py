@@ -107,7 +107,8 @@ def household(vault):
             "kitchen/bread.md": "---\ntags: [baking]\ndate: 2024-03-05\n---\n# Sourdough\n\n"
             "## Starter\n\nFeed the starter with rye flour every morning.\n\n"
             "## Oven\n\nBake at 250 degrees under a lid for twenty minutes.\n",
-            "garage/bicycle.md": "# Bicycle\n\nThe chain needs oil after every wet ride. #repair/bike\n",
+            "garage/bicycle.md": "# Bicycle\n\nThe chain needs oil after every wet ride."
+            " #repair/bike\n",
             "2024-06-01.md": "Paid the dentist; the next check-up is in December.\n",
         }
     )

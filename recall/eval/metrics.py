@@ -16,7 +16,7 @@ def measure(ranking: Sequence[str], relevant: Judgements, depth: int) -> dict[st
     """As trec_eval defines them. `hit`: any relevant one is in the top k; `all`: every one is."""
     gains = [relevant.get(name, 0) for name in ranking]
     ideal = sorted(relevant.values(), reverse=True)
-    figures = {}
+    figures: dict[str, float] = {}
     for k in sorted({*(k for k in CUTOFFS if k < depth), depth}):
         ranks = [rank for rank, gain in enumerate(gains[:k], 1) if gain]
         figures |= {

@@ -86,7 +86,7 @@ def _misspellings(notes: list[_Note]) -> Iterator[Probe]:
         spots = [at for at in range(len(title) - 1) if title[at : at + 2].isalpha()]
         if len(spots) >= _SHORTEST_MISSPELT - 1:
             at, stray = dice.choice(spots), title[dice.choice(spots)].lower()
-            one, two = title[at : at + 2]
+            one, two = title[at], title[at + 1]
             # Left out, swapped, wrong, one too many.
             typed = (
                 title[:at]

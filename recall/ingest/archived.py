@@ -68,7 +68,7 @@ def _source_of(entry: Entry) -> Source:
         first_time = next((turn.time.isoformat() for turn in entry.turns if turn.time), None)
         document = Document("", cut_turns(entry.turns), "conversation", first_time)
     else:
-        document = read_markdown(entry.text, "")
+        document = read_markdown(entry.text, "", [])
     document = replace(
         document,
         title=entry.title or document.title,

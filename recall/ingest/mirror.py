@@ -8,17 +8,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from recall.errors import UnreadableError
-from recall.ingest.readers import read_document
+from recall.ingest import readers
 from recall.ingest.roots import Plan
 from recall.ingest.walk import Listing, is_reachable, is_within, walk
-from recall.records import DEFAULT_ROOM, Source
+from recall.records import DEFAULT_ROOM, Document, Source
 from recall.reports import IngestReport, Progress, Remark
 from recall.store import files, segments, sources
 from recall.store.archive import Root
 from recall.store.files import FileRecord
 from recall.store.index import Index
 
-MAX_FILE_BYTES = 50_000_000
 BATCH = 4096  # files and drawers in a transaction
 UNREACHABLE = "unreachable or empty, so what was indexed from it is kept"
 # A file can be written twice within one tick of its clock, which on FAT is two seconds.
@@ -111,14 +110,14 @@ def _updates(index: Index, difference: Difference, progress: Progress) -> Iterat
 
 def read_file(root: Root, record: FileRecord, before: FileRecord | None) -> Update:
     try:
-        if os.path.getsize(record.path) > MAX_FILE_BYTES:
-            raise UnreadableError(f"larger than {MAX_FILE_BYTES // 1_000_000} MB")
-        data = Path(record.path).read_bytes()
-        record = replace(record, digest=sources.fingerprint(_placement(root) + data))
+        relative = record.path[len(root.base) :].lstrip(os.sep).replace(os.sep, "/")
+        file = readers.File(Path(record.path), relative)
+        record = replace(record, digest=sources.fingerprint(_placement(root) + file.data()))
         if before and before.digest == record.digest:
             return Update(replace(before, stamp=record.stamp), None)
-        relative = record.path[len(root.base) :].lstrip(os.sep).replace(os.sep, "/")
-        document = read_document(data, relative)
+        (document,) = (it for it in readers.read(file) if isinstance(it, Document))
+        if not document.drawers:
+            raise UnreadableError("empty")
     except OSError as error:  # perhaps only for now: keep what is indexed, and try again next time
         return Update(FileRecord(record.path, skipped=f"unreadable: {error.strerror}"), None)
     except UnreadableError as error:
@@ -127,7 +126,7 @@ def read_file(root: Root, record: FileRecord, before: FileRecord | None) -> Upda
         return Update(FileRecord(record.path, skipped=f"could not be read: {error!r}"), [])
     room = relative.partition("/")[0] if "/" in relative else DEFAULT_ROOM
     source = Source(f"{root.name}/{relative}", record.path, root.wing, room, document)
-    return Update(replace(record, warning="; ".join(document.warnings) or None), [source])
+    return Update(replace(record, warning="; ".join(file.warnings) or None), [source])
 
 
 def _batches(updates: Iterator[Update]) -> Iterator[list[Update]]:

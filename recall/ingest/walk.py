@@ -8,7 +8,6 @@ from pathlib import Path
 import rignore
 
 from recall import home
-from recall.ingest import readers
 
 IGNORED = "ignored by .gitignore or .recallignore"
 _GENERATED = {"node_modules", "__pycache__"}
@@ -132,9 +131,7 @@ def _reason_to_skip(entry: os.DirEntry[str], base: str) -> str | None:
         return (
             "dependencies or build output" if entry.name in _GENERATED or is_cargo_output else None
         )
-    if not entry.is_file():
-        return "not a regular file"
-    return None if readers.can_read(entry.name) else "not a supported type of file"
+    return None if entry.is_file() else "not a regular file"
 
 
 def _note_unreadable(listing: Listing, path: str, error: OSError) -> None:

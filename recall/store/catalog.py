@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from itertools import groupby, repeat
+from itertools import groupby, repeat, starmap
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,8 @@ _AFTER_ALL = chr(0x10FFFF)
 def hits(index: Index, rows: ArrayLike, scores: Sequence[float] = ()) -> list[Hit]:
     """In the order given."""
     found = zip(_select(index, _HIT, rows), scores or repeat(0.0), strict=False)
-    return [Hit(*(*fields, score)) for fields, score in found]
+    values: list[Any] = [(*fields, score) for fields, score in found]
+    return list(starmap(Hit, values))
 
 
 def texts(index: Index, rows: ArrayLike) -> list[tuple[str, str]]:

@@ -90,7 +90,7 @@ class Snapshot:
     @cached_property
     def source_penalty(self) -> bm25.Floats:
         """BM25's length penalty for each source as a whole, by its id."""
-        lengths = np.bincount(self.source, self.length)
+        lengths = np.bincount(self.source, self.length).astype(np.float64)
         return bm25.length_penalty(lengths, lengths.sum() / max(1, np.count_nonzero(lengths)))
 
     @cached_property

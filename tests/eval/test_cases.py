@@ -5,7 +5,7 @@ import pytest
 CASES = """
 folder: notes
 cases:
-  - {id: oven, query: how hot is the oven, expect: kitchen/bread.md, text: 250 DEGREES, required: true}
+  - {id: oven, query: how hot, expect: kitchen/bread.md, text: 250 DEGREES, required: true}
   - {id: bike, query: "chain <b>oil</b> | `x`", expect: [garage/bicycle.md]}
   - {id: room, query: chain, filters: {room: kitchen}, forbid: garage/bicycle.md}
   - {id: none, query: mass of the Higgs boson, nothing: yes, required: true}

@@ -23,7 +23,8 @@ def beir(vault):
                 *({"_id": f"d{n}", "title": "", "text": it} for n, it in enumerate(texts))
             ),
             "queries.jsonl": lines(*({"_id": f"q{n}", "text": it} for n, it in enumerate(queries))),
-            "qrels/test.tsv": "query-id\tcorpus-id\tscore\r\nq0\td0\t1\r\n\r\nq1\td1\t2\r\nq1\td0\t0\r\n",
+            "qrels/test.tsv": "query-id\tcorpus-id\tscore\r\n"
+            "q0\td0\t1\r\n\r\nq1\td1\t2\r\nq1\td0\t0\r\n",
         }
     )
 
@@ -125,8 +126,10 @@ def test_longmemeval_keeps_labels_out_and_protocols_apart(run, tmp_path):
 
     views = run("bench", "longmemeval", "--data", data, "--json").json["views"]
     assert {name: view["questions"] for name, view in views.items()} == {
-        "all-turns/conversation": 2, "all-turns/turn": 2,
-        "official/conversation": 1, "official/turn": 1,
+        "all-turns/conversation": 2,
+        "all-turns/turn": 2,
+        "official/conversation": 1,
+        "official/turn": 1,
     }
     assert views["official/turn"]["variants"]["hybrid"]["metrics"]["ndcg_any@5"] == 1
 

@@ -37,7 +37,7 @@ def letters(text):
 @given(TEXTS)
 def test_nothing_is_lost_and_lines_are_those_of_the_text(text):
     lines = text.split("\n")
-    for drawers in (cut_text(text), read_markdown(text, "note").drawers):
+    for drawers in (cut_text(text), read_markdown(text, "note", []).drawers):
         assert letters("".join(drawer.text for drawer in drawers)) == letters(text)
         for drawer in drawers:
             assert drawer.text in "\n".join(lines[drawer.line_start - 1 : drawer.line_end])

@@ -1,7 +1,7 @@
 import pytest
 
 from recall.errors import UnreadableError
-from recall.ingest.readers import read_document
+from recall.ingest import readers
 
 NOTE = """\
 ---
@@ -19,20 +19,32 @@ Melt the sugar. #fire
 """
 
 
-def read(text, path="note.md"):
-    return read_document(text.encode(), path)
+@pytest.fixture
+def warnings():
+    return []
+
+
+@pytest.fixture
+def read(vault, warnings):
+    def read(content, path="note.md"):
+        (document,) = readers.read(
+            readers.File(vault.write(path, content), path, warnings=warnings)
+        )
+        return document
+
+    return read
 
 
 def outline(document):
     return [(it.heading, it.line_start, it.line_end) for it in document.drawers]
 
 
-def test_a_note_with_front_matter():
+def test_a_note_with_front_matter(read, warnings):
     note = read(NOTE)
     assert (note.title, note.date) == ("Crème brûlée", "2024-05-08")
     assert (note.aliases, note.tags) == (["note", "burnt cream"], ["dessert", "french", "fire"])
     assert outline(note) == [("", 8, 8), ("Torch", 10, 12)]
-    assert not note.warnings
+    assert not warnings
 
 
 @pytest.mark.parametrize(
@@ -45,8 +57,8 @@ def test_a_note_with_front_matter():
         NOTE.rstrip().encode(),
     ],
 )
-def test_however_it_was_saved(saved):
-    assert read_document(saved, "note.MD") == read(NOTE)
+def test_however_it_was_saved(saved, read):
+    assert read(saved, "note.MD") == read(NOTE)
 
 
 @pytest.mark.parametrize(
@@ -64,12 +76,13 @@ def test_however_it_was_saved(saved):
         ('{"tags": ["a"]}', ["a"]),
     ],
 )
-def test_ways_to_write_tags(line, tags):
+def test_ways_to_write_tags(line, tags, read):
     assert read(f"---\n{line}\n---\nBody").tags == tags
 
 
-def test_what_is_and_is_not_an_inline_tag():
-    text = "# Head #no\n\n#a/b-c #1984 #日本 `#code` http://x.org/#part [#link](u) #[[two words]] x#y\n\n```\n#fence\n```"
+def test_what_is_and_is_not_an_inline_tag(read):
+    text = "# Head #no\n\n#a/b-c #1984 #日本 `#code` http://x.org/#part"
+    text += " [#link](u) #[[two words]] x#y\n\n```\n#fence\n```"
     assert read(text).tags == ["a/b-c", "日本", "two words"]
 
 
@@ -83,34 +96,34 @@ def test_what_is_and_is_not_an_inline_tag():
         ("---\nx: " + "[" * 5000 + "\n---", "not valid YAML"),
     ],
 )
-def test_broken_front_matter_gets_a_warning_and_the_body_is_read(front, cause):
+def test_broken_front_matter_gets_a_warning_and_the_body_is_read(front, cause, read, warnings):
     note = read(f"{front}\n\nThe body.")
-    assert cause in note.warnings[0]
+    assert cause in warnings[0]
     assert note.drawers[-1].text.endswith("The body.")
     assert note.date is None
 
 
-def test_a_template_is_read():
+def test_a_template_is_read(read):
     note = read("---\ntitle: {{title}}\ndate: {{date}}\n---\nBody", "Daily.md")
     assert (note.title, note.date, note.drawers[0].text) == ("Daily", None, "Body")
 
 
-def test_text_between_two_rules_is_not_front_matter():
+def test_text_between_two_rules_is_not_front_matter(read):
     assert "Just words" in read("---\nJust words\n---\nMore").drawers[0].text
 
 
-def test_front_matter_with_a_sentence_is_a_drawer():
+def test_front_matter_with_a_sentence_is_a_drawer(read):
     note = read("---\nsummary: Why we left the old queue\n---\nBody")
     assert outline(note) == [("", 1, 3), ("", 4, 4)]
 
 
-def test_no_section_starts_in_a_fence_and_a_bare_title_is_no_drawer():
+def test_no_section_starts_in_a_fence_and_a_bare_title_is_no_drawer(read):
     note = read("\n\n# Guide\n## Setup\n\n```sh\n# install\nmake\n```\n\nUse\n---\nRun it.")
     assert note.title == "Guide"
     assert outline(note) == [("Guide > Setup", 3, 9), ("Guide > Use", 11, 13)]
 
 
-def test_a_logseq_page():
+def test_a_logseq_page(read):
     page = read(
         "title:: Real name\nalias:: [[Other, name]], third\ntags:: two words, [[b]]\n\n"
         "- ## Usage\n\t- First\n\t  id:: 5feb30e3-fedc-4c2a-aa03-b44020c21c68\n\t-\n"
@@ -133,11 +146,11 @@ def test_a_logseq_page():
     "path",
     ["journals/2026_05_01.md", "2026-05-01.txt", "2026/May/2026-May-01.md", "log/2026/05/01.md"],
 )
-def test_a_daily_note_is_dated_by_its_name(path):
+def test_a_daily_note_is_dated_by_its_name(path, read):
     assert read("Rain.", path).date == "2026-05-01"
 
 
-def test_a_drawing_keeps_its_words_only():
+def test_a_drawing_keeps_its_words_only(read):
     note = read(
         "---\nexcalidraw-plugin: parsed\n---\n## Text Elements\nLoad balancer ^a1\n\n"
         "%%\n## Drawing\n```compressed-json\nN4KAkARALg\n```\n%%",
@@ -147,16 +160,15 @@ def test_a_drawing_keeps_its_words_only():
     assert [it.text for it in note.drawers] == ["## Text Elements\nLoad balancer ^a1"]
 
 
-def test_a_byte_that_does_not_decode_is_replaced_and_reported():
-    note = read_document(b"caf\xe9 au lait", "note.md")
+def test_a_byte_that_does_not_decode_is_replaced_and_reported(read, warnings):
+    note = read(b"caf\xe9 au lait", "note.md")
     assert note.drawers[0].text == "caf\ufffd au lait"
-    assert "not UTF-8" in note.warnings[0]
-    assert not read("A real \ufffd character").warnings
+    assert "not UTF-8" in warnings[0]
+    warnings.clear()
+    read("A real \ufffd character")
+    assert not warnings
 
 
-@pytest.mark.parametrize(
-    ("data", "reason"), [(b"PK\x03\x04\0\0", "not text"), (b" \n-\n", "empty")]
-)
-def test_files_without_text(data, reason):
-    with pytest.raises(UnreadableError, match=reason):
-        read_document(data, "note.md")
+def test_a_file_that_is_not_text(read):
+    with pytest.raises(UnreadableError, match="not text"):
+        read(b"\x89PNG\0\0")

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recall import Recall
-from recall.ingest import mirror
+from recall.ingest.readers import protocol
 
 
 def sources(memory, query="word"):
@@ -131,7 +131,7 @@ def test_a_dry_run_predicts_and_changes_nothing(memory, household, home):
 
 
 def test_one_bad_file_stops_nothing(memory, vault, monkeypatch):
-    monkeypatch.setattr(mirror, "MAX_FILE_BYTES", 1_000_000)
+    monkeypatch.setattr(protocol, "MAX_BYTES", 1_000_000)
     vault.fill({"big.md": "x" * 1_000_001, "binary.md": b"\0\1", "short.md": "Buy oat milk"})
     reasons = vault.reasons(memory.ingest(vault).skipped)
     assert reasons["big.md"] == "larger than 1 MB"

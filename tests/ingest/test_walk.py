@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -89,16 +90,16 @@ def test_an_unreadable_folder_or_file_keeps_what_was_indexed(memory, vault, monk
     vault.write("b.md", "word again")
 
     def refusing(real):  # permissions would not stop a test that runs as root
-        def call(path):
+        def call(path, *arguments, **options):
             if str(path).endswith(("locked", "b.md")):
                 raise PermissionError(13, "Permission denied")
-            return real(path)
+            return real(path, *arguments, **options)
 
         return call
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", refusing(os.scandir))
-        patch.setattr(os.path, "getsize", refusing(os.path.getsize))
+        patch.setattr(Path, "open", refusing(Path.open))
         reasons = vault.reasons(memory.ingest(vault).skipped)
     assert reasons == dict.fromkeys(["locked", "b.md"], "unreadable: Permission denied")
     assert indexed(memory, vault) == ["b.md", "c.md", "locked/a.md"]

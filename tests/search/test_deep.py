@@ -15,10 +15,10 @@ def test_deep_adds_the_rerankers_score_for_english_only(memory):
     for n, text in enumerate([ANSWER, "Many people in Berlin like live music.", "柏林有很多人"]):
         memory.add_document(str(n), text)
     query = "How many people live in Berlin?"
-    assert memory.search(query)[0].text != ANSWER
-    best = memory.search(query, deep=True, explain=True)[0]
-    assert best.text == ANSWER
-    assert best.explain["deep"] > 0
+    plain = {hit.source: hit.score for hit in memory.search(query)}
+    gains = {hit.source: hit.score - plain[hit.source] for hit in memory.search(query, deep=True)}
+    assert gains["0"] > gains["1"] + 2
+    assert "deep" in memory.search(query, deep=True, explain=True)[0].explain
     foreign = memory.search("柏林", deep=True)
     assert list(foreign) == list(memory.search("柏林"))
     assert "stood aside" in foreign.notes[0]

@@ -22,7 +22,8 @@ def load(path: Path) -> list[Protocol]:
 
 
 def _haystack(path: Path, number: int, sample: Any) -> Haystack:
-    items, places = [], {}
+    items = []
+    places: dict[str, tuple[str, int]] = {}
     with record(path, f"record {number}"):
         conversation, asked = expect(sample["conversation"], dict), expect(sample["qa"], list)
     for name, session in conversation.items():

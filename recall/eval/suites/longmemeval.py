@@ -37,7 +37,8 @@ def load(path: Path) -> list[Protocol]:
 
 
 def _all_turns(entry: Any) -> Haystack:
-    items, sessions, turns = [], {}, {}
+    items, sessions = [], {}
+    turns: dict[str, int] = {}
     answers = expect(entry["answer_session_ids"], list)
     for position, (name, date, session) in enumerate(
         zip(
@@ -55,7 +56,8 @@ def _all_turns(entry: Any) -> Haystack:
 
 
 def _official(entry: Any) -> Haystack:
-    items, sessions, turns = [], {}, {}
+    items, sessions = [], {}
+    turns: dict[str, int] = {}
     for position, (name, session) in enumerate(
         zip(entry["haystack_session_ids"], entry["haystack_sessions"], strict=True)
     ):

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from recall.ingest.chunking import Section, cut_sections
 from recall.ingest.readers import properties as props
 from recall.ingest.readers.outline import Outline, outline
+from recall.ingest.readers.protocol import File
 from recall.records import Document, Drawer
 from recall.text import markup
 
@@ -17,9 +18,16 @@ _MAX_TITLE = 200  # the title and aliases are repeated with each drawer
 _MAX_ALIASES = 20
 
 
-def read_markdown(text: str, path: str) -> Document:
+def recognises(file: File) -> bool:
+    return file.suffix in (".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd")
+
+
+def read(file: File) -> list[Document]:
+    return [read_markdown(file.text(), file.stem, file.warnings)]
+
+
+def read_markdown(text: str, path: str, warnings: list[str]) -> Document:
     """`path` is the note's path within its vault, without the suffix; it may be empty."""
-    warnings: list[str] = []
     front, start = props.front_matter(text, warnings)
     drawing = _DRAWING.search(text) if "excalidraw-plugin" in front else None
     end = drawing.start() if drawing else len(text)
@@ -47,7 +55,6 @@ def read_markdown(text: str, path: str) -> Document:
         ],
         tags=[tag for written in tags for tag in re.split(r"\s+#", written)],
         properties=properties,
-        warnings=warnings,
     )
 
 

@@ -1,0 +1,108 @@
+"""What a reader is given, and what it gives back."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol
+
+import webencodings
+
+from recall.errors import UnreadableError
+from recall.records import Document, Turn
+from recall.text import markup
+
+MAX_BYTES = 50_000_000  # of a file that is read whole
+HEAD_BYTES = 65_536
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """Some or all of a conversation's turns. The archive adds them to those it has under `key`.
+
+    Every turn needs an `id` that is unique in the conversation and the same at each reading: a
+    known id updates its turn, and any other is appended. No turn is ever removed.
+    """
+
+    key: str  # the conversation's own id, the same in every file and on every machine
+    agent: str
+    turns: Sequence[Turn]
+    title: str = ""
+    folder: str | None = None  # where the agent worked, which names the wing
+    room: str | None = None  # by default, the agent
+
+
+@dataclass
+class File:
+    """A file to read. `offset` and `memo` are where the last reading of a growing log left off."""
+
+    path: Path
+    relative: str  # to its root, with forward slashes
+    scrub: Callable[[str], str] = str  # takes out secrets and private spans; keeps every line
+    offset: int = 0
+    memo: dict[str, Any] = field(default_factory=dict)  # the reader's own; JSON, and small
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        """`relative` without the suffix."""
+        return self.relative.removesuffix(self.path.suffix)
+
+    @cached_property
+    def head(self) -> bytes:
+        """Enough of its start to tell its format by."""
+        with self.path.open("rb") as stream:
+            return stream.read(HEAD_BYTES)
+
+    def data(self) -> bytes:
+        if len(self.head) < HEAD_BYTES:
+            return self.head
+        if self.path.stat().st_size > MAX_BYTES:
+            raise UnreadableError(f"larger than {MAX_BYTES // 1_000_000} MB")
+        return self.path.read_bytes()
+
+    def decoded(self) -> str:
+        """Its text as it is, for formats such as JSON whose parts are scrubbed after parsing."""
+        data = self.data()
+        text, _ = webencodings.decode(data, "utf-8")
+        if "\0" in text:
+            raise UnreadableError("not text, or UTF-16 without a byte-order mark")
+        if text.count("\ufffd") > data.count("\ufffd".encode()):
+            self.warn("not UTF-8: the bytes that do not decode were replaced")
+        return markup.storable(text)
+
+    def text(self) -> str:
+        return self.scrub(self.decoded())
+
+    def json_lines(self) -> Iterator[Any]:
+        """The records after `offset`, which moves past them. Half a last line waits for its end."""
+        with self.path.open("rb") as stream:
+            stream.seek(self.offset)
+            for line in stream:
+                try:
+                    yield json.loads(line.decode("utf-8-sig", "replace"))
+                except ValueError:
+                    if not line.endswith(b"\n"):
+                        return
+                    if line.strip():
+                        self.warn("lines that are not JSON were left out")
+                self.offset += len(line)
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+
+class Reader(Protocol):
+    """An object or a module. Name yours in the entry-point group `recall.readers`."""
+
+    def recognises(self, file: File) -> bool:
+        """Quickly, from the file's name and `head`."""
+
+    def read(self, file: File) -> Iterable[Document | Transcript]:
+        """Raises `UnreadableError`, with the reason, for a file that it cannot read."""
