@@ -25,7 +25,7 @@ PROBES = 100  # of each type
 _RIGHT = "right"
 _PHRASE_WORDS = 5
 _SHORTEST_MISSPELT = 6
-_TOKEN = re.compile(r"[A-Za-z]\w*(?:-\d+)?", re.ASCII)
+_TOKEN = re.compile(r"\b[A-Za-z]\w*(?:-\d+)?", re.ASCII)
 _IDENTIFIER = re.compile(
     r"(?=.{6,40}$).*(?:[A-Za-z\d]_[A-Za-z\d]|[a-z]{2}[A-Z][a-z]{2}|^[A-Z]+-\d)"
 )
@@ -37,6 +37,7 @@ Probe = tuple[str, set[str]]  # a query, and the sources that answer it
 class _Note:
     origin: str
     title: str
+    names: str
     text: str
     folded: str
 
@@ -59,8 +60,8 @@ def draw(memory: Recall, count: int) -> list[tuple[str, Probe]]:
     for source in memory.sources():
         document = source.document
         text = "\n".join(drawer.text for drawer in document.drawers)
-        names = [document.title, *document.aliases]
-        notes.append(_Note(source.origin, document.title, text, _words(" ".join([*names, text]))))
+        names = " ".join([document.title, *document.aliases])
+        notes.append(_Note(source.origin, document.title, names, text, _words(f"{names} {text}")))
     random.Random(0).shuffle(notes)
     kinds = {
         "title": _titles,
@@ -100,7 +101,7 @@ def _misspellings(notes: list[_Note]) -> Iterator[Probe]:
 def _identifiers(notes: list[_Note]) -> Iterator[Probe]:
     holders: dict[str, int] = defaultdict(int)
     for note in notes:
-        for token in set(_TOKEN.findall(f"{note.title} {note.text}".lower())):
+        for token in set(_TOKEN.findall(f"{note.names} {note.text}".lower())):
             holders[token] += 1
     dice = random.Random(2)
     for note in notes:
