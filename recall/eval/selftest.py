@@ -25,7 +25,7 @@ PROBES = 100  # of each type
 _RIGHT = "right"
 _PHRASE_WORDS = 5
 _SHORTEST_MISSPELT = 6
-_TOKEN = re.compile(r"\b[A-Za-z]\w*(?:-\d+)?", re.ASCII)
+_TOKEN = re.compile(r"\b[A-Za-z]\w*(?:-\d+)?")
 _IDENTIFIER = re.compile(
     r"(?=.{6,40}$).*(?:[A-Za-z\d]_[A-Za-z\d]|[a-z]{2}[A-Z][a-z]{2}|^[A-Z]+-\d)"
 )
