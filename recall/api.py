@@ -1,15 +1,16 @@
 """`Recall`: the one door to a home, for Python, the command line and MCP alike."""
 
+import os
 import re
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date as Date  # noqa: N812 (`date` is a parameter's name here)
 from hashlib import sha256
 from pathlib import Path
 from types import TracebackType
-from typing import Self, get_args
+from typing import Self, Unpack
 
 from recall import config
 from recall import home as homes
@@ -18,29 +19,40 @@ from recall.embed.cross_encoder import CrossEncoder
 from recall.embed.minilm import MiniLM
 from recall.errors import RecallError, UsageError
 from recall.home import PathLike
-from recall.ingest import archived, health, roots
+from recall.ingest import additions, roots
 from recall.ingest.indexer import Indexer
 from recall.records import (
     DEFAULT_ROOM,
     DEFAULT_WING,
+    DRAWER_ID,
     PER_SOURCE,
     TOP_K,
+    Hit,
     Mode,
     Passage,
     Results,
     Source,
     Turn,
 )
-from recall.reports import IngestReport, Progress, Status, Verification, no_progress
-from recall.search import engine, filters
-from recall.search.filters import Day, Names
+from recall.reports import (
+    Forgetting,
+    IngestReport,
+    Progress,
+    Status,
+    Transfer,
+    Verification,
+    no_progress,
+)
+from recall.search import filters as filtering
+from recall.search.engine import SIGNALS, Request, Search
+from recall.search.filters import FilterOptions, Names, names
 from recall.search.query import Query
-from recall.store import catalog
+from recall.store import catalog, marks
 from recall.store.databases import Databases
-from recall.store.index import Index
 from recall.store.snapshot import Snapshot
+from recall.upkeep import forgetting, freshness, health
 
-SIGNALS = engine.SIGNALS
+__all__ = ["SIGNALS", "FilterOptions", "Recall"]
 
 
 class Recall:
@@ -60,8 +72,6 @@ class Recall:
         self.home: Path = homes.locate(home)
         self.embedder = embedder or MiniLM(self.home / "models")
         self.reranker = reranker or CrossEncoder(self.home / "models")
-        self._config = config.load(self.home)
-        self._progress = progress
         self._databases = Databases(self.home)
         self._indexer = Indexer(self._databases, self.embedder, progress)
         self._snapshot: Snapshot | None = None
@@ -76,52 +86,48 @@ class Recall:
         deep: bool = False,
         per_source: int = PER_SOURCE,
         now: Date | None = None,
-        wing: Names = None,
-        room: Names = None,
-        tag: Names = None,
-        since: Day = None,
-        until: Day = None,
         explain: bool = False,
         without: Names = None,
+        **filters: Unpack[FilterOptions],
     ) -> Results:
         """The best drawers, with at most `per_source` from one source (0 for no limit).
 
-        A drawer must be in any one of the wings and rooms, and its source must have every tag.
         `now` is what "last week" is counted from. `without` switches off some of `SIGNALS`.
         """
-        if mode not in get_args(Mode):
-            raise UsageError(f"The mode must be one of {', '.join(get_args(Mode))}, not {mode!r}.")
-        if top_k < 1 or per_source < 0:
-            raise UsageError("top_k must be 1 or more, and per_source 0 or more.")
-        if unknown := (ablated := frozenset(filters.names(without))).difference(SIGNALS):
-            raise UsageError(
-                f"There is no signal {min(unknown)!r}; there are {', '.join(SIGNALS)}."
-            )
-        allowed = filters.parse(wing, room, tag, since, until)
-        request = engine.Request(
-            Query.parse(query, now), mode, top_k, per_source, allowed, deep, explain, ablated
+        parsed, allowed = Query.parse(query, now), filtering.parse(filters)
+        request = Request(
+            parsed, mode, top_k, per_source, allowed, deep, explain, frozenset(names(without))
         )
         with self._lock:
             notes = self._indexer.prepare_to_read()
-            index = self._databases.index
-            with index.read():
-                self._snapshot = Snapshot.current(index, self._snapshot)
-                return engine.Search(
-                    self._snapshot, self.embedder, self.reranker, self._config, request, notes
-                ).run()
+            found: list[Results] = []
+
+            def find() -> Results:
+                found.append(self._search(request))
+                return found[-1]
+
+            hits = freshness.checked(self._indexer, find, notes)
+        return replace(
+            found[-1], hits=hits, weak=found[-1].weak or not hits, notes=notes + found[-1].notes
+        )
 
     def show(self, id: str, *, neighbors: int = 1, source: bool = False) -> Passage:
         """A drawer with `neighbors` drawers on each side, or with all of its source."""
         id = id.strip().lower()
-        if not re.fullmatch("[0-7][0-9a-f]{15}", id):
+        if not re.fullmatch(DRAWER_ID, id):
             raise UsageError(f"{id!r} is not a drawer's id; take one from a search.")
         if neighbors < 0:
             raise UsageError("neighbors must be 0 or more.")
-        with self._reading() as index:
-            drawers = catalog.around(index, int(id, 16), None if source else neighbors)
+
+        def find() -> Sequence[Hit]:
+            with (index := self._databases.index).read():
+                return catalog.around(index, int(id, 16), None if source else neighbors)
+
+        with self._lock:
+            drawers = freshness.checked(self._indexer, find, self._indexer.prepare_to_read())
         if not drawers:
             raise RecallError(f"There is no drawer {id}. Its text may have changed; search again.")
-        return Passage(next(hit for hit in drawers if hit.id == id), tuple(drawers))
+        return Passage(next(hit for hit in drawers if hit.id == id), drawers)
 
     def ingest(
         self, *paths: PathLike, wing: str | None = None, dry_run: bool = False, vectors: bool = True
@@ -158,8 +164,8 @@ class Recall:
         """Keeps a Markdown or plain text, in place of any earlier source with that id."""
         if text is None:
             raise UsageError("The text must be a string, not None.")
-        entry = archived.new_entry(
-            id, wing=wing, room=room, title=title, when=date, tags=filters.names(tags), text=text
+        entry = additions.new_entry(
+            id, wing=wing, room=room, title=title, when=date, tags=names(tags), text=text
         )
         with self._lock:
             self._indexer.add(entry)
@@ -176,19 +182,77 @@ class Recall:
         tags: Names = None,
     ) -> None:
         """Keeps a conversation, in place of any earlier source with that id."""
-        entry = archived.new_entry(
-            id, wing=wing, room=room, title=title, when=date, tags=filters.names(tags), turns=turns
+        entry = additions.new_entry(
+            id, wing=wing, room=room, title=title, when=date, tags=names(tags), turns=turns
         )
         with self._lock:
             self._indexer.add(entry)
 
+    def forget(
+        self,
+        target: PathLike | None = None,
+        *,
+        wing: str | None = None,
+        source: bool = False,
+        soft: bool = False,
+        dry_run: bool = False,
+    ) -> Forgetting:
+        """Erases a file, folder, added source, drawer (with `source`, all of its source) or wing.
+
+        It stays out of later ingests. `soft` only hides it, and leaves the archive's copy.
+        """
+        with self._lock:
+            self._indexer.prepare_to_read()
+            named = forgetting.Target.parse(self._indexer.intake(), target, wing)
+            return forgetting.forget(
+                self._indexer, named, whole_source=source, soft=soft, dry_run=dry_run
+            )
+
+    def lift(self, target: PathLike | None = None, *, wing: str | None = None) -> Forgetting:
+        """Undoes a `forget`, as far as the text is still in the archive or in its file."""
+        with self._lock:
+            return forgetting.lift(
+                self._indexer, forgetting.Target.parse(self._indexer.intake(), target, wing)
+            )
+
+    def remove_root(self, path: PathLike) -> None:
+        """Stops following a root. Its notes and code leave the index; its conversations stay."""
+        with self._lock:
+            self._indexer.drop_root(os.path.realpath(os.path.expanduser(path)))
+
+    def watch(self, stop: threading.Event | None = None) -> Iterator[IngestReport]:
+        """Follows the roots until `stop` is set, with a report at the start and for each change."""
+        from recall.upkeep import watching
+
+        # Connections of its own, so that this object can answer searches meanwhile.
+        with Recall(self.home, embedder=self.embedder, progress=self._indexer.progress) as own:
+            yield from watching.watch(own._indexer, stop or threading.Event())
+
+    def backup(self, file: PathLike) -> Transfer:
+        """Copies all that cannot be made again into one file."""
+        from recall.upkeep import backups
+
+        with self._lock:
+            return backups.backup(self._databases, Path(file).expanduser().absolute())
+
+    def restore(self, file: PathLike, *, dry_run: bool = False) -> Transfer:
+        """Adds what a backup has and this home lacks."""
+        from recall.upkeep import backups
+
+        with self._lock:
+            return backups.restore(
+                self._indexer, Path(file).expanduser().absolute(), dry_run=dry_run
+            )
+
     def sources(self) -> Iterator[Source]:
         """Every indexed source with its drawers, read one at a time."""
-        with self._reading() as index:
-            source_ids = catalog.source_ids(index)
-        for source_id in source_ids:
+        with self._lock:
+            self._indexer.prepare_to_read()
+            with (index := self._databases.index).read():
+                headers = catalog.headers(index)
+        for header in headers:
             with self._lock, (index := self._databases.index).read():
-                source = catalog.load_source(index, source_id)
+                source = catalog.load_source(index, header.key)
             if source:
                 yield source
 
@@ -200,17 +264,18 @@ class Recall:
         """Checks the postings and vectors against the stored text, and that against the files."""
         with self._lock:
             self._indexer.finish_additions()
-            return health.verify(self._databases)
+            return health.verify(self._indexer)
 
     def within(self, path: PathLike) -> "Recall":
         """A home of its own for just that folder, up to date, and cached inside this one."""
         resolved = roots.resolve(path)
-        self._databases.archive.roots()  # refuses a folder that is not our home
-        cache = self.home / "folders" / sha256(resolved.encode()).hexdigest()[:16]
+        forgotten = marks.load(self._databases.archive)
+        cache = self.home / homes.FOLDER_CACHES / sha256(resolved.encode()).hexdigest()[:16]
         folder = Recall(
-            cache, embedder=self.embedder, reranker=self.reranker, progress=self._progress
+            cache, embedder=self.embedder, reranker=self.reranker, progress=self._indexer.progress
         )
-        folder._config = self._config
+        folder._indexer.config_home = self.home
+        marks.add(folder._databases.archive, forgotten)
         folder.ingest(resolved)
         return folder
 
@@ -218,12 +283,11 @@ class Recall:
         """Finishes the work that `add_document` and `add_conversation` put off."""
         self.__exit__(None, None, None)
 
-    @contextmanager
-    def _reading(self) -> Iterator[Index]:
-        with self._lock:
-            self._indexer.prepare_to_read()
-            with (index := self._databases.index).read():
-                yield index
+    def _search(self, request: Request) -> Results:
+        settings = config.load(self._indexer.config_home)
+        with (index := self._databases.index).read():
+            self._snapshot = Snapshot.current(index, self._snapshot)
+            return Search(self._snapshot, self.embedder, self.reranker, settings, request).run()
 
     def __enter__(self) -> Self:
         return self

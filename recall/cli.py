@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from recall import __version__
-from recall.commands import agents, bench, indexing, search
+from recall.commands import agents, bench, indexing, safekeeping, search
 from recall.commands.common import Home, warn
 from recall.errors import RecallError, UsageError
 from recall.records import Mode
@@ -41,11 +41,17 @@ for name, mode, summary in _SEARCHES:
     app.command(name, help=summary, context_settings=settings)(search.search_command(mode))
 for command in (
     search.show,
+    indexing.init,
     indexing.ingest,
     indexing.sync,
+    indexing.watch,
+    indexing.sources,
     indexing.status,
     indexing.verify,
     indexing.rebuild,
+    safekeeping.forget,
+    safekeeping.backup,
+    safekeeping.restore,
     agents.mcp,
     bench.bench,
 ):

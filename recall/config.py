@@ -1,8 +1,9 @@
-"""`config.toml`, which is optional."""
+"""`config.toml`, which is optional. docs/configuration.md describes it."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,33 +11,70 @@ import webencodings
 
 from recall.errors import RecallError
 
+FILE = "config.toml"
+
 Lists = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class RoomRule:
+    paths: Sequence[str] = ()
+    keywords: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Privacy:
+    allow: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Config:
     synonyms: Lists = field(default_factory=dict)
+    rooms: Mapping[str, RoomRule] = field(default_factory=dict)
+    privacy: Privacy = Privacy()
 
 
 def load(home: Path) -> Config:
-    path = home / "config.toml"
-    if not path.is_file():
-        return Config()
+    """Cheap enough to call for every request, so that a running server follows edits."""
     try:
-        tables = tomllib.loads(webencodings.decode(path.read_bytes(), "utf-8")[0])
-        known = [it.name for it in fields(Config)]
-        for name in tables.keys() - known:
-            raise ValueError(f"{name!r} is not one of {', '.join(known)}")
-        return Config(**{name: _lists(name, table) for name, table in tables.items()})
+        data = (home / FILE).read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        data = b""
+    try:
+        return _parse(data)
     except ValueError as error:
-        raise RecallError(f"{path}: {error}.") from None
+        raise RecallError(f"{home / FILE}: {error}.") from None
 
 
-def _lists(name: str, table: Any) -> Lists:
-    if not isinstance(table, dict):
+@lru_cache(maxsize=4)
+def _parse(data: bytes) -> Config:
+    top = tomllib.loads(webencodings.decode(data, "utf-8")[0])
+    _table("the file", top, ("synonyms", "rooms", "privacy"))
+    rooms = _table("rooms", top.get("rooms", {}))
+    return Config(
+        synonyms=_lists("synonyms", top.get("synonyms", {})),
+        rooms={
+            name: RoomRule(**_lists(f"rooms.{name}", it, ("paths", "keywords")))
+            for name, it in rooms.items()
+        },
+        privacy=Privacy(**_lists("privacy", top.get("privacy", {}), ("allow",))),
+    )
+
+
+def _table(name: str, value: Any, keys: Collection[str] = ()) -> dict[str, Any]:
+    if not isinstance(value, dict):
         raise ValueError(f"{name} must be a table, [{name}]")
-    lists = {key: value if isinstance(value, list) else [value] for key, value in table.items()}
+    for key in value:
+        if keys and key not in keys:
+            raise ValueError(f"in {name}, {key!r} is not one of {', '.join(keys)}")
+    return value
+
+
+def _lists(name: str, value: Any, keys: Collection[str] = ()) -> Lists:
+    lists = {
+        key: it if isinstance(it, list) else [it] for key, it in _table(name, value, keys).items()
+    }
     for key, values in lists.items():
-        if not all(isinstance(value, str) for value in values):
+        if not all(isinstance(it, str) for it in values):
             raise ValueError(f"{name}.{key} must be a string or a list of strings")
     return lists

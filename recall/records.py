@@ -13,6 +13,7 @@ Kind = Literal["note", "code", "conversation"]
 DEFAULT_WING = "default"
 DEFAULT_ROOM = "general"
 TRAIL_SEPARATOR = " > "
+DRAWER_ID = "[0-7][0-9a-f]{15}"  # 63 bits
 TOP_K = 10
 PER_SOURCE = 3
 
@@ -66,6 +67,8 @@ class Source:
     wing: str
     room: str
     document: Document
+    revision: int = 0  # of its entry in the archive; 0 for the mirror of a file
+    continues: bool = False  # its drawers follow those that are indexed under its key
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,11 @@ class Filters:
     wings: tuple[str, ...] = ()
     rooms: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
+    speakers: tuple[str, ...] = ()
+    agents: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    properties: tuple[tuple[str, str], ...] = ()
     since: date | None = None
     until: date | None = None
 
@@ -95,7 +103,11 @@ class Hit:
     turn: int | None
     speaker: str | None
     text: str
+    kind: Kind
+    agent: str | None
+    page: int | None
     score: float = 0.0
+    gone: bool = False  # its file was deleted, so the archive holds the only copy
     explain: Mapping[str, float] | None = field(default=None, hash=False)
 
     def to_json(self) -> dict[str, Any]:

@@ -39,6 +39,7 @@ class IngestReport(Report):
     dry_run: bool = False
     skipped: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
+    redacted: list[Remark] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -58,12 +59,13 @@ class WingSummary(RoomSummary):
 class RootSummary:
     path: str
     wing: str
+    files: int
     reachable: bool
 
 
 @dataclass
 class Status(Report):
-    """`embedded` counts the drawers that have a vector."""
+    """`embedded` counts the drawers that have a vector; `gone`, conversations whose file is."""
 
     home: str
     model: str | None
@@ -71,10 +73,12 @@ class Status(Report):
     sources: int
     drawers: int
     embedded: int
+    gone: int
     wings: list[WingSummary]
     roots: list[RootSummary]
     skipped: list[Remark]
     warnings: list[Remark]
+    redacted: list[Remark]
     notes: list[str]
 
 
@@ -86,3 +90,24 @@ class Verification(Report):
     drawers: int
     problems: list[str]
     notes: list[str]
+
+
+@dataclass
+class Forgetting(Report):
+    """What `forget` removes, and the copies that it cannot reach."""
+
+    sources: list[str]
+    drawers: int
+    done: bool
+    remains: list[str]
+
+
+@dataclass
+class Transfer(Report):
+    """What a backup holds, or what a restore adds to the home."""
+
+    file: str
+    sources: int
+    roots: int
+    done: bool
+    notes: list[str] = field(default_factory=list)

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-HIT_FIELDS = "id source wing room title heading date line_start line_end turn speaker text score"
+HIT_FIELDS = "id source wing room title heading date line_start line_end turn speaker text"
+HIT_FIELDS += " kind agent page score gone"
 
 
 def test_ingest_search_show_status(run, household):

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from recall.errors import RecallError
+
 if TYPE_CHECKING:
     from recall.api import Recall
 
@@ -22,6 +24,7 @@ Home = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -73,6 +76,13 @@ def say(text: str = "") -> None:
 def warn(*lines: str) -> None:
     for line in lines:
         print(inert(line), file=sys.stderr)
+
+
+def confirm(question: str) -> None:
+    """Asks on stderr, so that stdout holds results only. Anything but yes ends the command."""
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise RecallError("Nothing was changed. In a script, --yes answers for you.")
 
 
 def print_json(data: Mapping[str, Any]) -> None:

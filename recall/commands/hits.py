@@ -53,7 +53,12 @@ def _place(hit: Hit) -> str:
         place += f":{hit.line_start}"
     if _styled() and is_file:
         place = f"\x1b]8;;{Path(hit.source).as_uri()}\x1b\\{place}\x1b]8;;\x1b\\"
-    return _style(place, fg="cyan") + ("" if hit.turn is None else f", turn {hit.turn}")
+    details = [
+        hit.page and f"page {hit.page}",
+        hit.turn is not None and f"turn {hit.turn}",
+        hit.gone and "gone from disk",
+    ]
+    return ", ".join([_style(place, fg="cyan"), *(it for it in details if isinstance(it, str))])
 
 
 def _caption(hit: Hit) -> str:

@@ -1,20 +1,20 @@
 """Filling the index and looking after it."""
 
-from itertools import groupby
+import time
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from recall.commands.common import Home, Json, counted, opened, print_json, say, warn
-from recall.reports import IngestReport, Remark, Status
+from recall.commands.common import Home, Json, Yes, confirm, counted, opened, print_json, say, warn
+from recall.commands.reporting import changes, print_report, print_roots, print_status
 
+DryRun = Annotated[bool, Option("--dry-run", help="Report, but change nothing.")]
 NoVectors = Annotated[
     bool,
     Option("--no-vectors", help="Stop once keyword search works; `recall sync` does the rest."),
 ]
-_PATHS_SHOWN = 5
-_ROOMS_SHOWN = 20
 
 
 def ingest(
@@ -23,14 +23,14 @@ def ingest(
     wing: Annotated[
         str | None, Option(help="The wing to put them in. Default: the folder's name.")
     ] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Report, but change nothing.")] = False,
+    dry_run: DryRun = False,
     no_vectors: NoVectors = False,
     as_json: Json = False,
     home: Home = None,
 ) -> None:
     """Index files and folders, or bring the index up to date with them."""
     with opened(context, home) as memory:
-        _print_report(
+        print_report(
             memory.ingest(*paths, wing=wing, dry_run=dry_run, vectors=not no_vectors), as_json
         )
 
@@ -40,7 +40,7 @@ def sync(
 ) -> None:
     """Bring the index up to date with everything ingested so far."""
     with opened(context, home) as memory:
-        _print_report(memory.sync(vectors=not no_vectors), as_json)
+        print_report(memory.sync(vectors=not no_vectors), as_json)
 
 
 def rebuild(
@@ -48,7 +48,7 @@ def rebuild(
 ) -> None:
     """Make the index again, reusing the vectors that still hold."""
     with opened(context, home) as memory:
-        _print_report(memory.rebuild(vectors=not no_vectors), as_json)
+        print_report(memory.rebuild(vectors=not no_vectors), as_json)
 
 
 def status(context: typer.Context, as_json: Json = False, home: Home = None) -> None:
@@ -58,7 +58,7 @@ def status(context: typer.Context, as_json: Json = False, home: Home = None) -> 
     if as_json:
         print_json(report.to_json())
     else:
-        _print_status(report)
+        print_status(report)
 
 
 def verify(context: typer.Context, as_json: Json = False, home: Home = None) -> None:
@@ -74,57 +74,62 @@ def verify(context: typer.Context, as_json: Json = False, home: Home = None) -> 
     raise typer.Exit(0 if report.ok else 1)
 
 
-def _print_report(report: IngestReport, as_json: bool) -> None:
+def init(
+    context: typer.Context,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+    home: Home = None,
+) -> None:
+    """Find your vaults, agents' conversations and this repository, and index them."""
+    from recall.upkeep.discovery import discover
+
+    found = discover()
+    listing = [{"path": path, "what": what} for path, what in found.items()]
+    warn(*(f"{what}: {path}" for path, what in found.items()))
+    with opened(context, home) as memory:
+        if dry_run or not (yes and found):
+            report = memory.ingest(*found, dry_run=True)
+        if found and not dry_run:
+            if not yes:
+                confirm(
+                    f"Index {counted(report.files, 'file')} in {counted(report.drawers, 'drawer')}?"
+                )
+            report = memory.ingest(*found)
     if as_json:
-        print_json(report.to_json())
-        return
-    warn(
-        *_remarks("Skipped", report.skipped),
-        *_remarks("Warning for", report.warnings),
-        *report.notes,
-    )
-    say(
-        f"{'Would index' if report.dry_run else 'Indexed'} {counted(report.files, 'file')}"
-        f" in {counted(report.drawers, 'drawer')}: {report.added:,} added,"
-        f" {report.changed:,} changed, {report.removed:,} removed;"
-        f" {counted(report.embedded, 'new vector')}."
-    )
+        print_json({"found": listing, **report.to_json()})
+    elif found:
+        print_report(report, as_json)
+        say("Next: recall init" if dry_run else 'Next: recall search "a question"')
+    else:
+        say("Found no vault, conversations or repository. Next: recall ingest FOLDER")
 
 
-def _print_status(report: Status) -> None:
-    say(f"Home     {report.home}")
-    say(f"Model    {report.model or 'none yet (keyword search only)'}")
-    say(
-        f"Indexed  {counted(report.sources, 'source')} in {counted(report.drawers, 'drawer')},"
-        f" {report.embedded:,} with vectors"
-    )
-    for wing in report.wings:
-        say(
-            f"\n{wing.name}  ({counted(wing.sources, 'source')}, {counted(wing.drawers, 'drawer')})"
-        )
-        rooms = sorted(wing.rooms, key=lambda room: -room.sources)
-        lines = [f"{room.name}  ({room.sources:,}, {room.drawers:,})" for room in rooms]
-        for number, line in enumerate(shown := _first(lines, _ROOMS_SHOWN), 1):
-            say(f"{'└─' if number == len(shown) else '├─'} {line}")
-    if report.roots:
-        say("\nRoots:")
-    for root in report.roots:
-        say(f"  {root.path} -> {root.wing}{'' if root.reachable else '  (unreachable or empty)'}")
-    for line in _remarks("Skipped", report.skipped) + _remarks("Warning for", report.warnings):
-        say(line)
-    warn(*report.notes)
+def sources(
+    context: typer.Context,
+    remove: Annotated[
+        str | None, Option(metavar="PATH", help="Stop following this root. Its conversations stay.")
+    ] = None,
+    as_json: Json = False,
+    home: Home = None,
+) -> None:
+    """List the files and folders that are followed, or remove one."""
+    with opened(context, home) as memory:
+        if remove is not None:
+            memory.remove_root(remove)
+        report = memory.status()
+    if as_json:
+        print_json({"roots": report.to_json()["roots"]})
+    else:
+        say("Roots:" if report.roots else "There are no roots; `recall ingest FOLDER` adds one.")
+        print_roots(report.roots)
 
 
-def _remarks(verb: str, remarks: list[Remark]) -> list[str]:
-    lines = []
-    for reason, group in groupby(sorted(remarks, key=lambda it: it.reason), lambda it: it.reason):
-        paths = [remark.path for remark in group]
-        lines.append(f"{verb} {counted(len(paths), 'path')}, {reason}:")
-        lines += (f"  {path}" for path in _first(paths, _PATHS_SHOWN))
-    return lines
-
-
-def _first(lines: list[str], count: int) -> list[str]:
-    if len(lines) <= count + 1:
-        return lines
-    return [*lines[:count], f"and {len(lines) - count:,} more (--json lists all)"]
+def watch(context: typer.Context, home: Home = None) -> None:
+    """Keep the index up to date as files change, until Ctrl-C."""
+    with opened(context, home) as memory, suppress(KeyboardInterrupt):
+        warn(f"Watching {counted(len(memory.status().roots), 'root')}.")
+        for report in memory.watch():
+            if report.added or report.changed or report.removed:
+                print(f"{time.strftime('%X')} {changes(report)}", flush=True)
+            warn(*report.notes)

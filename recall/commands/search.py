@@ -39,6 +39,20 @@ def search_command(mode: Mode) -> Callable[..., None]:
         tag: Annotated[
             list[str] | None, Option(help="Only with this tag; repeat for all of several.")
         ] = None,
+        kind: Annotated[list[str] | None, Option(help="note, code or conversation.")] = None,
+        speaker: Annotated[
+            list[str] | None, Option(help="A name, user, assistant or tool.")
+        ] = None,
+        agent: Annotated[
+            list[str] | None,
+            Option(help="claude-code, codex, gemini, chatgpt, claude-ai or slack."),
+        ] = None,
+        path: Annotated[
+            list[str] | None, Option(metavar="GLOB", help="Such as 'src/*.py'.")
+        ] = None,
+        where: Annotated[
+            list[str] | None, Option(metavar="KEY=VALUE", help="On front matter.")
+        ] = None,
         since: Annotated[
             str | None, Option(metavar="DATE", help="From this day, month or year.")
         ] = None,
@@ -69,6 +83,11 @@ def search_command(mode: Mode) -> Callable[..., None]:
                 wing=wing,
                 room=room,
                 tag=tag,
+                kind=kind,
+                speaker=speaker,
+                agent=agent,
+                path=path,
+                where=where,
                 since=since,
                 until=until,
                 explain=explain,

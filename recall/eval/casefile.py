@@ -11,9 +11,10 @@ from typing import Any
 import yaml
 
 from recall import Hit
+from recall.api import FilterOptions
 from recall.eval.datafiles import expect, query_text, read_text, record
 
-FILTERS = ("wing", "room", "tag", "since", "until")
+FILTERS = tuple(FilterOptions.__annotations__)
 _FIELDS = (
     "id",
     "type",

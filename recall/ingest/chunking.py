@@ -69,15 +69,16 @@ def cut_text(text: str) -> list[Drawer]:
     return cut_sections(text, [Section(0, len(text))])
 
 
-def cut_turns(turns: Iterable[Turn]) -> list[Drawer]:
+def cut_turns(turns: Iterable[Turn], first: int = 0) -> list[Drawer]:
     return [
         Drawer(
             turn.text[start:end],
             turn=position,
             speaker=turn.speaker,
             date=turn.time.isoformat() if turn.time else None,
+            tool=turn.tool,
         )
-        for position, turn in enumerate(turns)
+        for position, turn in enumerate(turns, first)
         for start, end in _cut(turn.text, 0, len(turn.text), ())
     ]
 

@@ -15,7 +15,6 @@ def embed(index: Index, embedder: Embedder, slots: Sequence[int], progress: Prog
     """Fills those of the slots that still wait, and returns how many that was."""
     with index.read():
         require_same_model(index.get("model"), embedder)
-    embedder.fetch()
     made = 0
     for start in range(0, len(slots), BATCH):
         waiting = vectors.waiting_inputs(index, slots[start : start + BATCH])

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from recall.errors import UsageError
 from recall.home import PathLike
+from recall.ingest.placement import Wings
 from recall.ingest.walk import is_within, walk
 from recall.store.archive import Root
 
@@ -46,19 +46,15 @@ def everything(roots: Sequence[Root]) -> Plan:
     return Plan(roots, outermost(root.path for root in roots))
 
 
-def including(
-    roots: Sequence[Root], names: dict[str, str], paths: Iterable[str], wing: str | None
-) -> Plan:
+def including(roots: Sequence[Root], wings: Wings, paths: Iterable[str], wing: str | None) -> Plan:
     """Makes a root of each path that no root covers, or that is to go into another wing."""
-    paths, names = outermost(paths), dict(names)
+    paths = outermost(paths)
     for path in paths:
         covering = owner(roots, path)
-        if covering and wing in (None, covering.wing):
-            continue
-        base = path if os.path.isdir(path) else os.path.dirname(path)
-        name = names.setdefault(base, _unused_name(base, names.values()))
-        new = Root(path, base, name, wing or name)
-        roots = [*(root for root in roots if not _absorbs(new, root)), new]
+        if not covering or wing not in (None, covering.wing or covering.name):
+            base = path if os.path.isdir(path) else os.path.dirname(path)
+            new = Root(path, base, wings.name_of(base), wing)
+            roots = [*(root for root in roots if not _absorbs(new, root)), new]
     return Plan(roots, paths)
 
 
@@ -76,16 +72,6 @@ def _absorbs(outer: Root, inner: Root) -> bool:
     """A folder takes over the roots inside it, unless they were given a wing or it ignores them."""
     if inner.path == outer.path:
         return True
-    if not is_within(inner.path, outer.path) or inner.wing not in (inner.name, outer.wing):
+    if not is_within(inner.path, outer.path) or inner.wing not in (None, outer.wing):
         return False
     return bool(walk(outer.base, [inner.path]).files)
-
-
-def _unused_name(folder: str, taken: Iterable[str]) -> str:
-    """The folder's name; for a second `notes`, `work-notes` after its parent."""
-    used, path = {name.casefold() for name in taken}, Path(folder)
-    longer = f"{path.parent.name}-{path.name}"
-    for name in (path.name or "root", longer):
-        if name.casefold() not in used:
-            return name
-    return next(name for n in count(2) if (name := f"{longer}-{n}").casefold() not in used)

@@ -8,11 +8,14 @@ from pathlib import Path
 import rignore
 
 from recall import home
+from recall.ingest.privacy import markings
 
 IGNORED = "ignored by .gitignore or .recallignore"
 _GENERATED = {"node_modules", "__pycache__"}
+_SPILLED_OUTPUT = {"tool-results", "tool-outputs"}
 _LOGSEQ_COPIES = tuple(os.path.join(os.sep, "logseq", name) for name in ("bak", "version-files"))
 _MARKERS = {
+    frozenset({markings.FOLDER_MARKER}): markings.REASON,
     frozenset({"CACHEDIR.TAG"}): "a cache or build folder",
     frozenset({"pyvenv.cfg"}): "a virtual environment",
     frozenset({home.ARCHIVE, home.INDEX}): "a recall home",
@@ -36,6 +39,8 @@ def walk(base: str, targets: Collection[str], others: Collection[str] = ()) -> L
     `others` are paths to pass over in silence, since they are roots of their own.
     """
     listing, scope = Listing(), _Scope(base, targets)
+    if markings.is_in_private_folder(base):
+        return Listing(skipped=dict.fromkeys(targets, markings.REASON))
     kept = set(_not_ignored(base, scope))
     folders = [base]
     while folders:
@@ -125,12 +130,16 @@ def _reason_to_skip(entry: os.DirEntry[str], base: str) -> str | None:
     if entry.is_dir():
         if entry.path.endswith(_LOGSEQ_COPIES):
             return "old copies of Logseq pages"
+        if entry.name in _SPILLED_OUTPUT:
+            return "tool output that an agent set aside"
         is_cargo_output = (
             entry.name == "target" and Path(entry.path).with_name("Cargo.toml").exists()
         )
         return (
             "dependencies or build output" if entry.name in _GENERATED or is_cargo_output else None
         )
+    if markings.is_key_file(entry.name):
+        return "may hold keys or passwords"
     return None if entry.is_file() else "not a regular file"
 
 

@@ -1,13 +1,14 @@
 """The one search path. `Search.run` is its recipe."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import get_args
 
 import numpy as np
 
 from recall.config import Config
 from recall.embed import Embedder, Reranker, Vectors, require_same_model
-from recall.errors import ModelUnavailableError
+from recall.errors import ModelUnavailableError, UsageError
 from recall.records import Filters, Hit, Mode, Results
 from recall.search import confidence, deep, expansion, fusion, signals
 from recall.search import filters as filtering
@@ -36,6 +37,16 @@ class Request:
     explain: bool
     without: frozenset[str]
 
+    def __post_init__(self) -> None:
+        if self.mode not in get_args(Mode):
+            raise UsageError(
+                f"The mode must be one of {', '.join(get_args(Mode))}, not {self.mode!r}."
+            )
+        if self.top_k < 1 or self.per_source < 0:
+            raise UsageError("top_k must be 1 or more, and per_source 0 or more.")
+        for name in self.without.difference(SIGNALS):
+            raise UsageError(f"There is no signal {name!r}; there are {', '.join(SIGNALS)}.")
+
 
 @dataclass
 class Search:
@@ -44,7 +55,7 @@ class Search:
     reranker: Reranker
     config: Config
     request: Request
-    notes: list[str]
+    notes: list[str] = field(default_factory=list)
 
     def run(self) -> Results:
         request = self.request

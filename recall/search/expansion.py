@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 from recall.config import Lists
 from recall.search.query import STOP_WORDS, Query
-from recall.store import catalog, keyword
+from recall.store import keyword, selection
 from recall.store.snapshot import Snapshot
 from recall.text import analyzer
 
@@ -54,7 +54,7 @@ def misspelt_names(snapshot: Snapshot, name: str) -> list[str]:
     if not _CORRECTABLE.start <= len(name) <= _LONGEST_NAME:
         return []
     digits = _digits(name)
-    near = [it for it in catalog.names_near(snapshot.index, name) if _digits(it) == digits]
+    near = [it for it in selection.names_near(snapshot.index, name) if _digits(it) == digits]
     if not near:
         return []
     from rapidfuzz.distance import OSA

@@ -1,35 +1,73 @@
 """Filters as callers write them, checked against what the index holds."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from difflib import get_close_matches
+from typing import TypedDict, get_args
 
 from recall.errors import UsageError
-from recall.records import Filters
+from recall.records import Filters, Kind
 from recall.reports import WingSummary
-from recall.text import analyzer, dates
+from recall.text import analyzer, dates, markup
 
 Names = str | Iterable[str] | None
 Day = date | str | None
 
 
-def parse(wing: Names, room: Names, tag: Names, since: Day, until: Day) -> Filters:
+class FilterOptions(TypedDict, total=False):
+    """Several names allow any of them, except that every `tag` and `where` must hold."""
+
+    wing: Names
+    room: Names
+    tag: Names
+    kind: Names
+    speaker: Names
+    agent: Names
+    path: Names  # globs
+    where: Mapping[str, object] | Names  # on front matter: a mapping, or "KEY=VALUE"
+    since: Day
+    until: Day
+
+
+def parse(options: FilterOptions) -> Filters:
     """A month or a year stands for its first day in `since` and for its last in `until`."""
-    first, last = _period("since", since), _period("until", until)
+    for name in options.keys() - FilterOptions.__annotations__:
+        raise UsageError(_unknown("option", name, FilterOptions.__annotations__))
+    first, last = _period("since", options.get("since")), _period("until", options.get("until"))
     if first and last and first.start > last.end:
         raise UsageError(f"since ({first.start}) is after until ({last.end}).")
+    kinds = tuple(kind.lower() for kind in names(options.get("kind")))
+    for kind in set(kinds).difference(get_args(Kind)):
+        raise UsageError(f"The kind must be one of {', '.join(get_args(Kind))}, not {kind!r}.")
     return Filters(
-        names(wing),
-        names(room),
-        names(tag),
-        first.start if first else None,
-        last.end if last else None,
+        wings=names(options.get("wing")),
+        rooms=names(options.get("room")),
+        tags=names(options.get("tag")),
+        kinds=kinds,
+        speakers=names(options.get("speaker")),
+        agents=tuple(agent.lower() for agent in names(options.get("agent"))),
+        paths=names(options.get("path")),
+        properties=tuple(_properties(options.get("where"))),
+        since=first.start if first else None,
+        until=last.end if last else None,
     )
 
 
+def _properties(where: Mapping[str, object] | Names) -> Iterator[tuple[str, str]]:
+    for pair in (
+        (f"{key}={it}" for key, it in where.items()) if isinstance(where, Mapping) else names(where)
+    ):
+        key, _, value = pair.partition("=")
+        if not (key.strip() and value.strip()):
+            raise UsageError(f"{pair!r} is not of the form KEY=VALUE.")
+        yield key, value
+
+
 def names(given: Names) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given or ())
+    return tuple(
+        markup.storable(str(it)) for it in ([given] if isinstance(given, str) else given or ())
+    )
 
 
 def resolve(filters: Filters, wings: Collection[WingSummary], notes: list[str]) -> Filters:

@@ -13,14 +13,15 @@ import regex
 from recall.search.evidence import Evidence
 from recall.search.query import weighted_terms
 from recall.store.bm25 import Floats
+from recall.store.labels import FIRST_NAME_SHIFT, speaker_code
 from recall.store.snapshot import Mask
-from recall.store.sources import speaker_code
 from recall.text import analyzer
 from recall.text.context import trail
 
 Values = Floats | Mask | None
 
-_ASSISTANT, _USER = speaker_code("assistant"), speaker_code("user")
+_ASSISTANT = speaker_code("assistant")
+_ROLES = {_ASSISTANT, speaker_code("user"), speaker_code("tool")}  # words, not names
 # What a term counts in the drawer itself, 1 before, 2 before and 1 after. A turn leans on what
 # was just said; a passage mostly stands alone.
 _TURN_NEARNESS = np.array([[1], [0.9], [0.5], [0.5]])
@@ -83,8 +84,10 @@ def speaker(it: Evidence) -> Values:
     """Against the other speakers of a conversation in which one is asked about by name."""
     if not it.is_turn.any():
         return None
-    codes = set(map(speaker_code, it.query.words)) - {_ASSISTANT, _USER, 0}
-    named = np.array([code in codes for code in it.head.speaker.tolist()], np.float64)
+    codes = set(map(speaker_code, it.query.words)) - _ROLES
+    first_names = {code >> FIRST_NAME_SHIFT for code in codes}
+    spoke = (it.head.speaker >> FIRST_NAME_SHIFT).tolist()
+    named = np.array([name in first_names for name in spoke], np.float64)
     return named - it.best_in_source(named) if named.any() else None
 
 
@@ -94,6 +97,11 @@ def first_person(it: Evidence) -> Values:
     if words.isdisjoint(("i", "me", "my")) or not words.isdisjoint(("you", "your")):
         return None
     return np.where(it.head.speaker == _ASSISTANT, -1.0, 0.0)
+
+
+def tool_output(it: Evidence) -> Values:
+    """Against tools' calls and output, which rank below what people said."""
+    return np.where(it.head.tool, -1.0, 0.0) if it.head.tool.any() else None
 
 
 def date(it: Evidence) -> Values:
@@ -157,6 +165,7 @@ WEIGHTS: dict[Callable[[Evidence], Values], float] = {
     substance: 1.5,
     speaker: 2.8,
     first_person: 4.0,
+    tool_output: 5.0,  # set, not fitted: no data set has tools; above `first_person`
     date: 4.5,
     name: 8.0,
     verbatim: 6.0,

@@ -15,7 +15,7 @@ from pydantic import Field
 from recall import __version__
 from recall.errors import RecallError
 from recall.home import PathLike
-from recall.records import PER_SOURCE, TOP_K, Passage
+from recall.records import PER_SOURCE, TOP_K, Kind, Passage
 
 if TYPE_CHECKING:
     from recall.api import Recall
@@ -81,6 +81,14 @@ def create_server(home: PathLike | None) -> MCPServer:
         ] = None,
         room: Annotated[Names, Field(description="A topic within a wing.")] = None,
         tag: Names = None,
+        kind: Kind | None = None,
+        speaker: Annotated[Names, Field(description="A name, user, assistant or tool.")] = None,
+        agent: Annotated[Names, Field(description="Such as claude-code, codex or slack.")] = None,
+        path: Annotated[Names, Field(description="A glob, such as src/*.py.")] = None,
+        where: Annotated[
+            dict[str, str | int | float | bool] | Names,
+            Field(description="Front matter: KEY=VALUE."),
+        ] = None,
         since: Annotated[str | None, Field(description="YYYY-MM-DD, YYYY-MM or YYYY.")] = None,
         until: Annotated[str | None, Field(description="Likewise; inclusive.")] = None,
         deep: Annotated[
@@ -99,6 +107,11 @@ def create_server(home: PathLike | None) -> MCPServer:
                 wing=wing,
                 room=room,
                 tag=tag,
+                kind=kind,
+                speaker=speaker,
+                agent=agent,
+                path=path,
+                where=where,
                 since=since,
                 until=until,
                 deep=deep,
@@ -122,7 +135,7 @@ def create_server(home: PathLike | None) -> MCPServer:
         """List the wings and rooms that can be searched, and say how complete the index is."""
         with opened() as memory:
             report = memory.status().to_json()
-        for name in ("skipped", "warnings"):
+        for name in ("skipped", "warnings", "redacted"):
             if len(report[name]) > MOST_LISTED:
                 report["notes"].append(f"`{name}` shows {MOST_LISTED} of {len(report[name])}.")
                 del report[name][MOST_LISTED:]

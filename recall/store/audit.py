@@ -27,17 +27,19 @@ def _drawer_faults(index: Index) -> Iterator[str]:
     snapshot = Snapshot.current(index, None)
     checksums = _posting_checksums(index, snapshot)
     unclaimed = snapshot.live.copy()
-    for source_id in catalog.source_ids(index):
-        source = catalog.load_source(index, source_id)
-        assert source
+    for header in catalog.headers(index):
+        source = catalog.load_source(index, header.key)
         stored = index.run(
             "SELECT row, id, slot, digest FROM drawers LEFT JOIN slots USING (slot)"
-            " WHERE source = ? ORDER BY row",
-            source_id,
+            " WHERE source = (SELECT id FROM sources WHERE key = ?) ORDER BY row",
+            header.key,
         )
+        if source is None or len(stored) != header.drawers:
+            yield "sources that lack some of their drawers"
+            continue
         expected = sources.analyze(source)
         for (row, drawer_id, slot, digest), its_id, terms, its_digest in zip(
-            stored, expected.ids, expected.terms, expected.digests, strict=True
+            stored, sources.drawer_ids(source), expected.terms, expected.digests, strict=True
         ):
             at = np.searchsorted(snapshot.row, row)
             if at == snapshot.size or snapshot.row[at] != row or not snapshot.live[at]:
@@ -52,10 +54,6 @@ def _drawer_faults(index: Index) -> Iterator[str]:
             if digest != its_digest or slot != snapshot.slot[at]:
                 yield "drawers tied to another text's vector"
     yield from ["drawers with postings but no text"] * int(unclaimed.sum())
-    yield from ["files whose text is missing"] * index.value(
-        "SELECT count(*) FROM files WHERE skipped IS NULL"
-        " AND NOT EXISTS (SELECT 1 FROM sources WHERE mirrored AND origin = path)"
-    )
 
 
 def _posting_checksums(index: Index, snapshot: Snapshot) -> NDArray[np.float64]:

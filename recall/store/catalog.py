@@ -1,24 +1,31 @@
-"""Reading sources: hits, their surroundings, and which sources a filter or a name picks out."""
+"""Reading sources: hits, their surroundings, and the sources whole."""
 
 import json
 from collections.abc import Sequence
 from itertools import groupby, repeat, starmap
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recall.records import Document, Drawer, Filters, Hit, Source
+from recall.records import Document, Drawer, Hit, Source
 from recall.reports import RoomSummary, WingSummary
-from recall.store import sources
-from recall.store.database import numbers, strings
+from recall.store.database import numbers
 from recall.store.index import Index
 
 _HIT = """
     SELECT printf('%016x', drawers.id), origin, wing, room, title, heading,
-        coalesce(drawers.date, sources.date), line_start, line_end, turn, speaker, text
+        coalesce(drawers.date, sources.date), line_start, line_end, turn, speaker, text,
+        kind, agent, page
 """
-_AFTER_ALL = chr(0x10FFFF)
+
+
+class Header(NamedTuple):
+    key: str
+    origin: str
+    wing: str
+    drawers: int
+    revision: int
 
 
 def hits(index: Index, rows: ArrayLike, scores: Sequence[float] = ()) -> list[Hit]:
@@ -66,75 +73,43 @@ def wings(index: Index) -> list[WingSummary]:
     return summaries
 
 
-def archived_keys(index: Index) -> set[str]:
-    return set(index.column("SELECT key FROM sources WHERE NOT mirrored"))
+def revision_of(index: Index, key: str) -> int:
+    """That of the archive's entry as it is indexed, or 0."""
+    return int(index.value("SELECT revision FROM sources WHERE key = ?", key) or 0)
 
 
-def tags(index: Index) -> list[str]:
-    return index.column("SELECT DISTINCT value FROM labels WHERE name = ?", sources.TAG)
+def headers(index: Index) -> list[Header]:
+    sql = "SELECT key, origin, wing, drawers, revision FROM sources ORDER BY key"
+    return list(starmap(Header, index.run(sql)))
 
 
-def names_near(index: Index, name: str) -> list[str]:
-    """Titles and aliases among which are all those that are one typing error from the name.
-
-    One error leaves a half whole, so two ranges of an index hold them all.
-    """
-    half = max(1, (len(name) - 1) // 2)
-    sql = (
-        "SELECT DISTINCT value FROM labels WHERE name = ? AND value BETWEEN ?2 AND ?2 || ?"
-        " AND abs(length(value) - ?) <= 1"
-    )
-    same_start = index.column(sql, sources.NAME, name[:half], _AFTER_ALL, len(name))
-    same_end = index.column(sql, sources.NAME_REVERSED, name[::-1][:half], _AFTER_ALL, len(name))
-    return sorted({*same_start, *(value[::-1] for value in same_end)})
+def key_of_drawer(index: Index, drawer_id: int) -> str | None:
+    sql = "SELECT key FROM drawers JOIN sources ON sources.id = source WHERE drawers.id = ?"
+    key: str | None = index.value(sql, drawer_id)
+    return key
 
 
-def first_rows_named(index: Index, names: list[str]) -> list[int]:
-    """The first drawer of each source that has one of the names."""
-    return index.column(
-        "SELECT min(row) FROM labels JOIN drawers USING (source)"
-        " WHERE name = ? AND value IN carray(?) GROUP BY source",
-        sources.NAME,
-        strings(names),
-    )
+def origins_holding(index: Index, text: str) -> list[str]:
+    """Reads every drawer, so it is for rare occasions."""
+    sql = "SELECT origin FROM sources WHERE id IN (SELECT source FROM drawers WHERE instr(text, ?))"
+    return index.column(sql, text)
 
 
-def sources_matching(index: Index, filters: Filters) -> list[int] | None:
-    """The ids of the sources that the filters allow, or None if they allow all."""
-    conditions, values = [], []
-    for column, wanted in (("wing", filters.wings), ("room", filters.rooms)):
-        if wanted:
-            conditions.append(f"{column} IN carray(?)")
-            values.append(strings(wanted))
-    for tag in map(sources.tag_form, filters.tags):
-        conditions.append(
-            "id IN (SELECT source FROM labels WHERE name = ? AND value BETWEEN ? AND ?"
-            " AND (value = ? OR value >= ?))"
-        )
-        values += [sources.TAG, tag, f"{tag}/{_AFTER_ALL}", tag, f"{tag}/"]
-    if not conditions:
-        return None
-    return index.column(f"SELECT id FROM sources WHERE {' AND '.join(conditions)}", *values)
-
-
-def source_ids(index: Index) -> list[int]:
-    return index.column("SELECT id FROM sources ORDER BY key")
-
-
-def load_source(index: Index, source_id: int) -> Source | None:
+def load_source(index: Index, key: str) -> Source | None:
     """The source as it was written."""
-    for key, origin, wing, room, title, kind, date, about in index.run(
-        "SELECT key, origin, wing, room, title, kind, date, about FROM sources WHERE id = ?",
-        source_id,
+    for source_id, origin, wing, room, revision, title, kind, date, agent, about in index.run(
+        "SELECT id, origin, wing, room, revision, title, kind, date, agent, about"
+        " FROM sources WHERE key = ?",
+        key,
     ):
         rows = index.run(
-            "SELECT text, heading, line_start, line_end, turn, speaker, date"
+            "SELECT text, heading, line_start, line_end, turn, speaker, date, page, tool"
             " FROM drawers WHERE source = ? ORDER BY row",
             source_id,
         )
         with index.decoding():
-            document = Document(
-                title, [Drawer(*row) for row in rows], kind, date, *json.loads(about)
-            )
-        return Source(key, origin, wing, room, document)
+            aliases, tags, properties = json.loads(about)
+        drawers = list(starmap(Drawer, rows))
+        document = Document(title, drawers, kind, date, aliases, tags, properties, agent)
+        return Source(key, origin, wing, room, document, revision)
     return None

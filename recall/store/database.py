@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import apsw
 import numpy as np
@@ -73,9 +73,9 @@ class Database:
             yield
 
     @contextmanager
-    def without_waiting(self) -> Iterator[None]:
-        """Makes a write raise `BusyError` if the lock is taken."""
-        self.connection.set_busy_timeout(0)
+    def waiting(self, seconds: int) -> Iterator[None]:
+        """Makes a write raise `BusyError` if the lock is not free by then."""
+        self.connection.set_busy_timeout(seconds * 1000)
         try:
             yield
         finally:
@@ -104,6 +104,11 @@ class Database:
         """Raises a counter and returns its new value."""
         sql = "UPDATE meta SET value = value + ? WHERE name = ? RETURNING value"
         return int(self.value(sql, by, counter))
+
+    def overwrite_with(self, other: Self) -> None:
+        """Becomes a copy of `other` in one transaction, so that readers see one or the other."""
+        with self.own_errors(), self.connection.backup("main", other.connection, "main") as backup:
+            backup.step()
 
     def integrity_problems(self) -> list[str]:
         findings = self.column("PRAGMA integrity_check(5)")

@@ -28,16 +28,17 @@ class Databases:
     @property
     def archive(self) -> Archive:
         if self._archive is None:
-            path = self.folder / home.ARCHIVE
-            if not path.exists():
-                if self.index_path.exists():
-                    Index(self.index_path).close()  # refuses another program's folder, untouched
-                home.create_private(path)
-            archive = Archive(path)
-            if not archive.version:
-                archive.create()
-            self._archive = archive
+            if not (self.folder / home.ARCHIVE).exists() and self.index_path.exists():
+                Index(self.index_path).close()  # refuses another program's folder, untouched
+            self._archive = self.open_archive()
         return self._archive
+
+    def open_archive(self) -> Archive:
+        home.create_private(self.folder / home.ARCHIVE)
+        archive = Archive(self.folder / home.ARCHIVE)
+        if not archive.version:
+            archive.create()
+        return archive
 
     @property
     def index(self) -> Index:
@@ -93,5 +94,5 @@ class Databases:
             delete_database(self.index_path)
             home.create_private(self.index_path)
             index = Index(self.index_path)
-            index.start(complete=not archive.roots() and not archive.revision())
+            index.start(complete=archive.is_empty())
             return index

@@ -2,25 +2,28 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from recall.reports import Remark
+from recall.store.database import strings
 from recall.store.index import Index
 
 
-@dataclass(frozen=True, slots=True)
-class FileRecord:
-    """`stamp` is from the file's metadata and `digest` from its bytes. None matches nothing."""
-
+class FileRecord(NamedTuple):
     path: str
-    stamp: int | None = None
-    digest: int | None = None
+    rules: int | None = None  # stands for the root and the settings that it was read under
+    stamp: int | None = None  # from its metadata; None matches nothing
+    digest: int | None = None  # from its bytes
+    offset: int = 0  # how far a growing log was read
+    memo: str | None = None  # and what its reader noted, as JSON
     skipped: str | None = None
     warning: str | None = None
+    redacted: str | None = None
 
 
-def under(column: str, path: str) -> tuple[str, tuple[str, str, str]]:
+def under(column: str, path: str | None) -> tuple[str, tuple[str, ...]]:
     """A condition for a path and all below it. A range, since `_` and `%` are not wildcards."""
+    if path is None:
+        return "1", ()
     folder = path.rstrip(os.sep)
     return (
         f"{column} >= ?1 AND {column} < ?3 AND ({column} = ?1 OR {column} >= ?2)",
@@ -28,57 +31,48 @@ def under(column: str, path: str) -> tuple[str, tuple[str, str, str]]:
     )
 
 
-def stamps(index: Index, path: str) -> dict[str, int | None]:
+def stamps(index: Index, path: str, rules: int) -> dict[str, int | None]:
+    """A file that was read under other rules has no stamp."""
     condition, values = under("path", path)
     with index.read():
-        return dict(index.run(f"SELECT path, stamp FROM files WHERE {condition}", *values))
+        sql = f"SELECT path, iif(rules = ?4, stamp, NULL) FROM files WHERE {condition}"
+        return dict(index.run(sql, *values, rules))
 
 
-def record_of(index: Index, path: str) -> FileRecord | None:
+def records_of(index: Index, paths: Iterable[str]) -> dict[str, FileRecord]:
     with index.read():
-        rows = index.run("SELECT * FROM files WHERE path = ?", path)
-    return FileRecord(*rows[0]) if rows else None
+        rows = index.run("SELECT * FROM files WHERE path IN carray(?)", strings(paths))
+    return {row[0]: FileRecord(*row) for row in rows}
+
+
+def remarkable(index: Index, path: str | None = None) -> list[FileRecord]:
+    """The files that were skipped, warned about or redacted."""
+    condition, values = under("path", path)
+    with index.read():
+        sql = "SELECT * FROM files WHERE coalesce(skipped, warning, redacted) NOT NULL AND "
+        return [FileRecord(*row) for row in index.run(sql + condition, *values)]
 
 
 def save(index: Index, records: Iterable[FileRecord]) -> None:
-    index.run_each(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)",
-        ((it.path, it.stamp, it.digest, it.skipped, it.warning) for it in records),
-    )
+    index.run_each("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", records)
 
 
 def remove(index: Index, paths: Iterable[str]) -> None:
     index.run_each("DELETE FROM files WHERE path = ?", ((path,) for path in paths))
 
 
-def remarks(index: Index, path: str | None = None) -> tuple[list[Remark], list[Remark]]:
-    """The files that were skipped, and those that were indexed with a warning."""
-    condition, values = under("path", path) if path else ("1", ())
+def count(index: Index, path: str | None = None) -> int:
+    """Of the files that are indexed."""
+    condition, values = under("path", path)
     with index.read():
-        rows = index.run(
-            "SELECT path, skipped, warning FROM files"
-            f" WHERE (skipped NOT NULL OR warning NOT NULL) AND {condition}",
-            *values,
+        return int(
+            index.value(
+                f"SELECT count(*) FROM files WHERE skipped IS NULL AND {condition}", *values
+            )
         )
-    return (
-        [Remark(file, skipped) for file, skipped, _ in rows if skipped],
-        [Remark(file, warning) for file, _, warning in rows if warning],
-    )
-
-
-def totals(index: Index, path: str | None = None) -> tuple[int, int]:
-    """How many files are indexed, and how many drawers they make."""
-    condition, values = under("origin", path) if path else ("1", ())
-    with index.read():
-        ((files, drawers),) = index.run(
-            f"SELECT count(DISTINCT origin), total(drawers) FROM sources"
-            f" WHERE mirrored AND {condition}",
-            *values,
-        )
-    return files, int(drawers)
 
 
 def drawer_count(index: Index, path: str) -> int:
+    condition, values = under("origin", path)
     with index.read():
-        sql = "SELECT total(drawers) FROM sources WHERE mirrored AND origin = ?"
-        return int(index.value(sql, path))
+        return int(index.value(f"SELECT total(drawers) FROM sources WHERE {condition}", *values))

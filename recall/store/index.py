@@ -16,15 +16,17 @@ FORMAT = Format(
     schema="""
     -- store.files
     CREATE TABLE files(
-        path TEXT PRIMARY KEY, stamp INTEGER, digest INTEGER, skipped TEXT, warning TEXT
+        path TEXT PRIMARY KEY, rules INTEGER, stamp INTEGER, digest INTEGER, offset INTEGER,
+        memo TEXT, skipped TEXT, warning TEXT, redacted TEXT
     ) WITHOUT ROWID;
 
     -- store.sources and store.catalog
     CREATE TABLE sources(
-        id INTEGER PRIMARY KEY, key TEXT UNIQUE, origin TEXT, mirrored INTEGER, kind TEXT,
-        wing TEXT, room TEXT, title TEXT, date TEXT, drawers INTEGER, about TEXT
+        id INTEGER PRIMARY KEY, key TEXT UNIQUE, origin TEXT, kind TEXT, agent TEXT, wing TEXT,
+        room TEXT, title TEXT, date TEXT, drawers INTEGER, about TEXT,
+        revision INTEGER  -- of its entry in the archive; 0 for a mirrored source
     );
-    CREATE INDEX sources_by_file ON sources(origin, drawers) WHERE mirrored;
+    CREATE INDEX sources_by_file ON sources(origin, drawers);
     CREATE INDEX sources_by_room ON sources(wing, room, drawers);
     CREATE TABLE labels(
         source INTEGER, name TEXT, value TEXT, PRIMARY KEY (source, name, value)
@@ -32,7 +34,8 @@ FORMAT = Format(
     CREATE INDEX labels_by_value ON labels(name, value);
     CREATE TABLE drawers(
         row INTEGER PRIMARY KEY, id INTEGER, source INTEGER, slot INTEGER, heading TEXT,
-        line_start INTEGER, line_end INTEGER, turn INTEGER, speaker TEXT, date TEXT, text TEXT
+        line_start INTEGER, line_end INTEGER, turn INTEGER, speaker TEXT, date TEXT,
+        page INTEGER, tool INTEGER, text TEXT
     );
     CREATE INDEX drawers_by_id ON drawers(id);
     CREATE INDEX drawers_by_source ON drawers(source);
@@ -83,8 +86,3 @@ class Index(Database):
         """A write that readers must notice. Yields its generation."""
         with self.write():
             yield self.advance("generation")
-
-    def overwrite_with(self, other: "Index") -> None:
-        """Becomes a copy of `other` in one transaction, so that readers see one or the other."""
-        with self.own_errors(), self.connection.backup("main", other.connection, "main") as backup:
-            backup.step()

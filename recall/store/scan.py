@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recall.records import Filters, Hit
-from recall.store import catalog, keyword
+from recall.store import catalog, keyword, selection
 from recall.store.bm25 import Floats
 from recall.store.similarity import VectorScores
 from recall.store.snapshot import Mask, Positions, Snapshot
@@ -34,6 +34,7 @@ class Candidates:
     day: Positions  # an ordinal, or 0
     speaker: Positions  # a `speaker_code`, or 0
     length: Positions
+    tool: Mask
     opens: Mask  # it is the first of its source
     follows_question: Mask
     keyword: Floats
@@ -107,7 +108,7 @@ class Scan:
     def named(self, names: list[str], most: int) -> Positions:
         """The first drawers of the allowed sources that have one of the names."""
         snapshot = self._snapshot
-        found = np.searchsorted(snapshot.row, catalog.first_rows_named(snapshot.index, names))
+        found = np.searchsorted(snapshot.row, selection.first_rows_named(snapshot.index, names))
         found = found[self._allowed[found]]
         return snapshot.best_first(found, self._keyword.scores[found])[:most]
 
@@ -123,6 +124,7 @@ class Scan:
             day=snapshot.day[handles],
             speaker=snapshot.speaker[handles],
             length=snapshot.length[handles],
+            tool=snapshot.tool[handles],
             opens=~has_before,
             follows_question=has_before & snapshot.asks[before],
             keyword=scores[handles],

@@ -22,9 +22,10 @@ COLUMNS = np.dtype(
         ("source", "<i4"),
         ("slot", "<i4"),
         ("day", "<i4"),  # a date's ordinal, or 0
-        ("speaker", "<u4"),  # see `sources.speaker_code`
+        ("speaker", "<i8"),  # see `labels.speaker_code`
         ("length", "<u2"),  # in terms
         ("asks", "?"),  # a turn with a question mark
+        ("tool", "?"),
     ]
 )
 ROW = COLUMNS["row"]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from recall.records import Filters
 from recall.reports import WingSummary
-from recall.store import bm25, catalog, quantize, segments, vectors
+from recall.store import bm25, catalog, labels, quantize, segments, selection, vectors
 from recall.store.index import Index
 
 Mask = NDArray[np.bool_]
@@ -72,6 +72,10 @@ class Snapshot:
     @cached_property
     def asks(self) -> Mask:
         return self._column("asks").astype(np.bool_)
+
+    @cached_property
+    def tool(self) -> Mask:
+        return self._column("tool").astype(np.bool_)
 
     @cached_property
     def neighbours(self) -> Positions:
@@ -163,13 +167,20 @@ class Snapshot:
 
     def _filter(self, filters: Filters) -> Mask:
         mask = self.live
-        if (source_ids := catalog.sources_matching(self.index, filters)) is not None:
+        if (source_ids := selection.sources_matching(self.index, filters)) is not None:
             mask = mask & np.isin(self.source, source_ids)
+        if filters.speakers:
+            mask = mask & np.any([self._spoken_by(name) for name in filters.speakers], axis=0)
         if filters.since:
             mask = mask & (self.day >= filters.since.toordinal())
         if filters.until:
             mask = mask & (self.day > 0) & (self.day <= filters.until.toordinal())
         return mask
+
+    def _spoken_by(self, name: str) -> Mask:
+        """One word is anyone's first name."""
+        shift = 0 if " " in name.strip() else labels.FIRST_NAME_SHIFT
+        return np.asarray(self.speaker >> shift == labels.speaker_code(name) >> shift)
 
     def _column(self, name: str) -> Positions:
         parts = [columns[name] for columns in self._columns.values()]

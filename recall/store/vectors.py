@@ -8,14 +8,14 @@ A sign block holds `BLOCK` slots as little-endian uint64 of shape (words + 1, BL
 is 1 where the slot has a vector.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
 
 from recall.store import quantize
-from recall.store.database import numbers
+from recall.store.database import numbers, strings
 from recall.store.index import Index
 
 BLOCK = 1024
@@ -61,16 +61,16 @@ def free_unused(index: Index) -> None:
             _write_signs(index, generation, np.array(erased), np.zeros((1, len(erased)), np.uint64))
 
 
-def backlog(index: Index, source_keys: Sequence[str] | None = None) -> list[int]:
-    """The slots that wait for a vector: all, or those of some sources."""
+def backlog(index: Index, origins: Iterable[str] | None = None) -> list[int]:
+    """The slots that wait for a vector: all, or those of the sources with these origins."""
     with index.read():
-        if source_keys is None:
+        if origins is None:
             return index.column("SELECT slot FROM backlog")
-        sql = (
-            "SELECT slot FROM sources JOIN drawers ON source = sources.id"
-            " JOIN backlog USING (slot) WHERE key = ?"
+        return index.column(
+            "SELECT DISTINCT slot FROM sources JOIN drawers ON source = sources.id"
+            " JOIN backlog USING (slot) WHERE origin IN carray(?) ORDER BY slot",
+            strings(origins),
         )
-        return sorted({slot for key in source_keys for slot in index.column(sql, key)})
 
 
 def waiting_inputs(index: Index, slots: Sequence[int]) -> list[tuple[str, str, str | None, str]]:

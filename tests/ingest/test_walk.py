@@ -103,5 +103,5 @@ def test_an_unreadable_folder_or_file_keeps_what_was_indexed(memory, vault, monk
         reasons = vault.reasons(memory.ingest(vault).skipped)
     assert reasons == dict.fromkeys(["locked", "b.md"], "unreadable: Permission denied")
     assert indexed(memory, vault) == ["b.md", "c.md", "locked/a.md"]
-    report = memory.ingest(vault)
-    assert (report.skipped, report.changed) == ([], 1)
+    assert memory.ingest(vault).skipped == []
+    assert memory.search("again")[0].text == "word again"

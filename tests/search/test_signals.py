@@ -123,7 +123,7 @@ def test_synonyms(home, model):
         assert not memory.search("k8s", mode="lexical", without="synonyms")
     (home / "config.toml").write_text("[synonym]")
     with pytest.raises(RecallError, match="'synonym' is not one of"):
-        Recall(home)
+        Recall(home).search("x")
 
 
 def test_the_model_has_no_vote_on_a_script_that_it_does_not_know(memory):

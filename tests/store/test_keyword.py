@@ -34,7 +34,7 @@ def test_scores_agree_with_rank_bm25_through_edits_and_merges(tmp_path):
         key = str(random.integers(60))
         texts[key] = " ".join(f"w{n}" for n in random.zipf(1.5, random.integers(1, 80)))
         source = Source(key, key, "wing", "room", Document("", [Drawer(texts[key])]))
-        sources.replace(index, [sources.analyze(source)], mirrored=False)
+        sources.write(index, [sources.analyze(source)])
         segments.tidy(index)
 
     oracle = Oracle([terms(text) for text in texts.values()], k1=bm25.K1, b=bm25.B)

@@ -10,12 +10,22 @@ from recall.records import Document
 
 __all__ = ["File", "Reader", "Transcript", "read"]
 
+_BUILT_IN: list[Reader] = [*conversations.READERS, *documents.READERS, markdown, plain]
 
-def read(file: File) -> Iterator[Document | Transcript]:
+
+def reader_for(file: File) -> Reader:
     for reader in _readers():
         if reader.recognises(file):
-            return iter(reader.read(file))
+            return reader
     raise UnreadableError("not a supported type of file")
+
+
+def read(file: File) -> Iterator[Document | Transcript]:
+    return iter(reader_for(file).read(file))
+
+
+def is_built_in(reader: Reader) -> bool:
+    return reader in _BUILT_IN
 
 
 @cache
@@ -24,4 +34,4 @@ def _readers() -> list[Reader]:
     from importlib.metadata import entry_points
 
     plugins = [entry.load() for entry in entry_points(group="recall.readers")]
-    return [*plugins, *conversations.READERS, *documents.READERS, markdown, plain]
+    return [*plugins, *_BUILT_IN]

@@ -86,7 +86,7 @@ class File:
             for line in stream:
                 try:
                     yield json.loads(line.decode("utf-8-sig", "replace"))
-                except ValueError:
+                except (ValueError, RecursionError):
                     if not line.endswith(b"\n"):
                         return
                     if line.strip():

@@ -1,0 +1,81 @@
+"""Forgetting, and backups."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from recall.commands.common import Home, Json, Yes, confirm, counted, opened, print_json, say, warn
+from recall.commands.reporting import abridged
+from recall.reports import Forgetting, Transfer
+
+_SHOWN = 10
+
+
+def forget(
+    context: typer.Context,
+    target: Annotated[
+        str | None, Argument(help="A hit's id, a file, a folder, or an added source's id.")
+    ] = None,
+    wing: Annotated[str | None, Option(help="A whole wing instead.")] = None,
+    source: Annotated[
+        bool, Option("--source", help="All of the hit's note or conversation.")
+    ] = False,
+    soft: Annotated[bool, Option("--soft", help="Only hide it.")] = False,
+    lift: Annotated[
+        bool, Option("--lift", help="Undo an earlier forget, as far as can be.")
+    ] = False,
+    yes: Yes = False,
+    as_json: Json = False,
+    home: Home = None,
+) -> None:
+    """Remove a source, a drawer or a wing for good."""
+    with opened(context, home) as memory:
+        if lift:
+            report = memory.lift(target, wing=wing)
+        else:
+            if not yes:
+                plan = memory.forget(target, wing=wing, source=source, dry_run=True)
+                warn(*abridged(list(dict.fromkeys(plan.sources)), _SHOWN))
+                confirm(f"Hide {_extent(plan)}?" if soft else f"Erase {_extent(plan)} for good?")
+            report = memory.forget(target, wing=wing, source=source, soft=soft)
+    if as_json:
+        print_json(report.to_json())
+        return
+    say(f"{'Brought back' if lift else 'Hid' if soft else 'Erased'} {_extent(report)}.")
+    if report.remains and not soft:
+        *places, last = report.remains
+        say("\n  ".join(["Out of recall's reach:", *abridged(places, _SHOWN), last]))
+
+
+def backup(context: typer.Context, file: str, as_json: Json = False, home: Home = None) -> None:
+    """Copy all that cannot be made again into one file."""
+    with opened(context, home) as memory:
+        _print_transfer("Backed up", memory.backup(file), as_json)
+
+
+def restore(
+    context: typer.Context, file: str, yes: Yes = False, as_json: Json = False, home: Home = None
+) -> None:
+    """Put back what a backup has and the home lacks."""
+    with opened(context, home) as memory:
+        if not yes:
+            held = _contents(memory.restore(file, dry_run=True))
+            confirm(f"The backup has {held}. Add those that {memory.home} lacks?")
+        _print_transfer("Restored", memory.restore(file), as_json)
+
+
+def _extent(report: Forgetting) -> str:
+    return f"{counted(report.drawers, 'drawer')} of {counted(len(report.sources), 'source')}"
+
+
+def _contents(report: Transfer) -> str:
+    return f"{counted(report.sources, 'archived source')} and {counted(report.roots, 'root')}"
+
+
+def _print_transfer(verb: str, report: Transfer, as_json: bool) -> None:
+    if as_json:
+        print_json(report.to_json())
+    else:
+        say(f"{verb} {_contents(report)}: {report.file}")
+        warn(*report.notes)

@@ -1,0 +1,81 @@
+"""The one way into the archive and the index, where the user's rules are applied."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from recall.config import Config
+from recall.ingest.placement import Wings, room_by_rule
+from recall.ingest.privacy import forgotten
+from recall.ingest.privacy.forgotten import WHOLE, Forgotten
+from recall.ingest.privacy.scrubbing import Scrubber
+from recall.records import Source
+from recall.store import entries, marks, segments, sources
+from recall.store.archive import Archive
+from recall.store.entries import Entry
+from recall.store.index import Index
+from recall.store.sources import Analyzed
+
+BATCH = 4096  # files and drawers in a transaction
+
+
+class Intake:
+    """In a dry run it writes nothing."""
+
+    def __init__(
+        self, archive: Archive, index: Index, config: Config, *, dry_run: bool = False
+    ) -> None:
+        self.archive, self.index, self.config, self.dry_run = archive, index, config, dry_run
+        self.wings = Wings(archive, dry_run=dry_run)
+        self._marks_version: int | None = None
+        self._load_marks()
+
+    def scrubber(self) -> Scrubber:
+        return Scrubber(self.config.privacy.allow)
+
+    def keep(self, entry: Entry, store: Callable[[Archive, Entry], object] = entries.merge) -> bool:
+        """Archives what is not forgotten of an entry. False if all of it is."""
+        with self.archive.write():
+            self._load_marks()
+            hashes = self.erased.of(entry.key, entry.origin, entry.wing)
+            if WHOLE not in hashes and not self.dry_run:
+                store(self.archive, without_forgotten(entry, hashes) if hashes else entry)
+        return WHOLE not in hashes
+
+    def commit(self, batch: Sequence[Source], write: Callable[[list[Analyzed]], None]) -> None:
+        """Calls `write` in a transaction, with what may be indexed of the sources.
+
+        They are analyzed before the lock is taken, so a `forget` in between means doing it again.
+        """
+        while not self.dry_run:
+            analyzed = [sources.analyze(it) for it in map(self._admitted, batch) if it]
+            with self.index.write():
+                if not self._load_marks():
+                    write(analyzed)
+                    break
+        if not self.dry_run:
+            segments.tidy(self.index)
+
+    def _admitted(self, source: Source) -> Source | None:
+        from_file = not source.key.startswith("/")
+        if from_file and (room := room_by_rule(self.config.rooms, source)):
+            source = replace(source, room=room)
+        return self.hidden.applied_to(source)
+
+    def _load_marks(self) -> bool:
+        """Whether there were new ones."""
+        version = marks.version(self.archive)
+        if version == self._marks_version:
+            return False
+        found = marks.load(self.archive)
+        self.hidden, self.erased = Forgotten(found), Forgotten(it for it in found if not it.soft)
+        self._marks_version = version
+        return True
+
+
+def without_forgotten(entry: Entry, hashes: set[int]) -> Entry:
+    return replace(
+        entry,
+        title=forgotten.without(entry.title, hashes),
+        text=entry.text and forgotten.without(entry.text, hashes),
+        turns=[replace(turn, text=forgotten.without(turn.text, hashes)) for turn in entry.turns],
+    )

@@ -1,0 +1,1 @@
+"""What must never be stored: secrets, private text, and what was forgotten."""

@@ -1,0 +1,75 @@
+"""Taking secrets and private spans out of a text, before it is cut, stored or embedded."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+
+from recall.ingest.privacy import secrets
+from recall.records import Document
+
+MARK = "[redacted]"
+_PRIVATE_TAG = re.compile(r"(?<!`)<(/?)private\s*>|<(/?)private\s*>(?!`)", re.IGNORECASE)
+
+
+@dataclass
+class Scrubber:
+    """Call it on each text of one source. `found` then says what it took out, never the values."""
+
+    allowed: Sequence[str] = ()  # patterns of values that only look like secrets
+    found: list[str] = field(default_factory=list)
+
+    def __call__(self, text: str) -> str:
+        """Every line stays where it was."""
+        spans = [
+            (start, end, kind)
+            for start, end, kind in secrets.find(text)
+            if not any(
+                text[start:end] == it or fnmatchcase(text[start:end], it) for it in self.allowed
+            )
+        ]
+        kept, done, line = [], 0, 1
+        for start, end, kind in sorted([*spans, *_private_spans(text)]):
+            if start >= done:
+                line += text.count("\n", done, start)
+                self.found.append(f"{kind} on line {line}" if "\n" in text else kind)
+                kept += [text[done:start], "" if kind.endswith("span") else MARK]
+            breaks = text.count("\n", max(start, done), end)
+            kept.append("\n" * breaks)
+            done, line = max(done, end), line + breaks
+        return "".join([*kept, text[done:]])
+
+    def document(self, document: Document) -> Document:
+        """For a reader that may not have scrubbed what it read."""
+        return replace(
+            document,
+            title=self(document.title),
+            drawers=[
+                replace(it, text=self(it.text), heading=self(it.heading)) for it in document.drawers
+            ],
+            aliases=list(map(self, document.aliases)),
+            tags=list(map(self, document.tags)),
+            properties={
+                key: list(map(self, values)) for key, values in document.properties.items()
+            },
+        )
+
+    @property
+    def summary(self) -> str | None:
+        kinds = list(dict.fromkeys(self.found))
+        return ", ".join([*kinds[:10], *(["and more"] if kinds[10:] else [])]) or None
+
+
+def _private_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """A tag in backticks is only mentioned. One that is never closed hides all the rest."""
+    depth = start = 0
+    for tag in _PRIVATE_TAG.finditer(text) if "<" in text else ():
+        if "/" not in tag[0]:
+            start = start if depth else tag.start()
+            depth += 1
+        elif depth:
+            depth -= 1
+            if not depth:
+                yield start, tag.end(), "private span"
+    if depth:
+        yield start, len(text), "unclosed private span"

@@ -1,0 +1,30 @@
+"""Leaving no trace of deleted text. `secure_delete` is always on; this does the rest."""
+
+from recall.store import segments, vectors
+from recall.store.database import Database
+from recall.store.index import Index
+
+_WAIT_SECONDS = 5
+
+
+def erase_remains(index: Index) -> bool:
+    """Drops dead drawers' postings and vectors, and returns whether the log could be emptied."""
+    vectors.free_unused(index)
+    with index.write(), index.decoding():
+        for segment in segments.listing(index):
+            if len(segment.dead):
+                segments.rewrite(index, [segment])
+    return empty_log(index)
+
+
+def compact(database: Database) -> bool:
+    """Writes the file afresh, so that no page keeps a stale copy of a row that once moved."""
+    with database.own_errors():
+        database.run("VACUUM")
+    return empty_log(database)
+
+
+def empty_log(database: Database) -> bool:
+    """Fails while another process is in the middle of reading."""
+    with database.own_errors(), database.waiting(_WAIT_SECONDS):
+        return not database.value("PRAGMA wal_checkpoint(TRUNCATE)")

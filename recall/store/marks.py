@@ -1,0 +1,40 @@
+"""The archive's record of what was forgotten. It holds hashes, never text."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from recall.store.archive import Archive
+
+
+class Mark(NamedTuple):
+    target: int  # what the user named, by which the mark is lifted
+    subject: int
+    sentence: int
+    soft: bool  # hidden from the index, but left in the archive
+
+
+def load(archive: Archive) -> list[Mark]:
+    with archive.read():
+        return [Mark(*row) for row in archive.run("SELECT * FROM forgotten")]
+
+
+def version(archive: Archive) -> int:
+    with archive.read():
+        return int(archive.get("forgotten"))
+
+
+def add(archive: Archive, marks: Iterable[Mark]) -> None:
+    """A mark that is hard stays hard."""
+    with archive.write():
+        archive.advance("forgotten")
+        archive.run_each(
+            "INSERT INTO forgotten VALUES (?, ?, ?, ?)"
+            " ON CONFLICT DO UPDATE SET soft = soft AND excluded.soft",
+            marks,
+        )
+
+
+def lift(archive: Archive, target: int) -> None:
+    with archive.write():
+        archive.advance("forgotten")
+        archive.run("DELETE FROM forgotten WHERE target = ?", target)

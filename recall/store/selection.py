@@ -1,0 +1,75 @@
+"""Which sources a filter or a name picks out."""
+
+import os
+from typing import Any
+
+from recall.records import Filters
+from recall.store import labels
+from recall.store.database import strings
+from recall.store.index import Index
+
+_AFTER_ALL = chr(0x10FFFF)
+_LABELLED = "id IN (SELECT source FROM labels WHERE name = ? AND {})"
+
+
+def sources_matching(index: Index, filters: Filters) -> list[int] | None:
+    """The ids of the sources that the filters allow, or None if they allow all."""
+    conditions: list[tuple[str, list[Any]]] = []
+    columns = {
+        "wing": filters.wings,
+        "room": filters.rooms,
+        "kind": filters.kinds,
+        "agent": filters.agents,
+    }
+    conditions += (
+        (f"{column} IN carray(?)", [strings(it)]) for column, it in columns.items() if it
+    )
+    for tag in map(labels.value_form, filters.tags):  # or any tag below it
+        within = _LABELLED.format("value BETWEEN ? AND ? AND (value = ? OR value >= ?)")
+        conditions.append((within, [labels.TAG, tag, f"{tag}/{_AFTER_ALL}", tag, f"{tag}/"]))
+    for key, value in filters.properties:
+        conditions.append(
+            (_LABELLED.format("value = ?"), [labels.key_form(key), labels.value_form(value)])
+        )
+    if filters.paths:
+        path = f"'/' || replace(origin, '{os.sep}', '/') || '/'"
+        matches = f"EXISTS (SELECT 1 FROM carray(?) WHERE {path} GLOB value)"
+        conditions.append((matches, [strings(map(_glob, filters.paths))]))
+    if not conditions:
+        return None
+    where, values = (
+        " AND ".join(sql for sql, _ in conditions),
+        [it for _, its in conditions for it in its],
+    )
+    return index.column(f"SELECT id FROM sources WHERE {where}", *values)
+
+
+def _glob(pattern: str) -> str:
+    """Matches any run of a path's parts, so a folder's name stands for all below it."""
+    pattern = os.path.expanduser(pattern).replace(os.sep, "/").removeprefix("./")
+    return f"*/{pattern.replace('**/', '*').strip('/')}/*"
+
+
+def names_near(index: Index, name: str) -> list[str]:
+    """Titles and aliases among which are all those that are one typing error from the name.
+
+    One error leaves a half whole, so two ranges of an index hold them all.
+    """
+    half = max(1, (len(name) - 1) // 2)
+    sql = (
+        "SELECT DISTINCT value FROM labels WHERE name = ? AND value BETWEEN ?2 AND ?2 || ?"
+        " AND abs(length(value) - ?) <= 1"
+    )
+    same_start = index.column(sql, labels.NAME, name[:half], _AFTER_ALL, len(name))
+    same_end = index.column(sql, labels.NAME_REVERSED, name[::-1][:half], _AFTER_ALL, len(name))
+    return sorted({*same_start, *(value[::-1] for value in same_end)})
+
+
+def first_rows_named(index: Index, names: list[str]) -> list[int]:
+    """The first drawer of each source that has one of the names."""
+    return index.column(
+        "SELECT min(row) FROM labels JOIN drawers USING (source)"
+        " WHERE name = ? AND value IN carray(?) GROUP BY source",
+        labels.NAME,
+        strings(names),
+    )

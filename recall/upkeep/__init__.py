@@ -1,0 +1,1 @@
+"""Keeping a home current, private and safe."""

@@ -1,0 +1,161 @@
+"""Backups: a zip file of all that cannot be made again."""
+
+import os
+import tempfile
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from recall import config, home
+from recall.errors import DamagedError, RecallError, UsageError
+from recall.ingest.indexer import Indexer
+from recall.ingest.intake import Intake
+from recall.ingest.placement import Wings
+from recall.ingest.privacy.forgotten import Forgotten
+from recall.reports import Transfer
+from recall.store import entries, marks
+from recall.store.archive import Archive, Root
+from recall.store.databases import Databases
+
+
+def backup(databases: Databases, file: Path) -> Transfer:
+    """A consistent copy, whatever other processes are writing. It replaces only another backup."""
+    if not databases.exist:
+        raise RecallError(f"There is nothing to back up in {databases.folder}.")
+    if file.exists() and not _is_backup(file):
+        raise UsageError(f"{file} exists and is not a backup; choose another name.")
+    if not file.parent.is_dir():
+        raise UsageError(f"The folder {file.parent} does not exist.")
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".recall-") as scratch:
+        with closing(Archive(Path(scratch, home.ARCHIVE))) as copy:
+            copy.overwrite_with(databases.archive)
+            report = Transfer(
+                str(file), len(entries.headers(_sound(copy))), len(copy.roots()), True
+            )
+        draft = Path(scratch, "draft")
+        draft.touch(0o600)
+        with draft.open("wb") as stream:
+            with zipfile.ZipFile(
+                stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+            ) as bundle:
+                for path in filter(Path.exists, (copy.path, databases.folder / config.FILE)):
+                    bundle.write(path, path.name)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    return report
+
+
+def restore(indexer: Indexer, file: Path, *, dry_run: bool) -> Transfer:
+    """Adds what the home lacks. Whatever it has stays, and what it forgot stays forgotten."""
+    databases = indexer.databases
+    with _opened(file) as (saved, settings):
+        report = Transfer(str(file), len(entries.headers(saved)), len(saved.roots()), not dry_run)
+        if dry_run:
+            return report
+        report.notes += _set_aside_if_damaged(databases)
+        with databases.archive.write():
+            _restore_marks(databases.archive, saved)
+            report.roots = _restore_roots(databases.archive, saved)
+        report.sources = _restore_entries(indexer, saved)
+    report.notes += _restore_settings(databases.folder, settings)
+    report.notes += indexer.rebuild(with_vectors=True).notes
+    return report
+
+
+def _is_backup(file: Path) -> bool:
+    if not zipfile.is_zipfile(file):
+        return False
+    with zipfile.ZipFile(file) as bundle:
+        return home.ARCHIVE in bundle.namelist()
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[tuple[Archive, bytes | None]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            with zipfile.ZipFile(file) as bundle:
+                settings = bundle.read(config.FILE) if config.FILE in bundle.namelist() else None
+                saved = _sound(Archive(Path(bundle.extract(home.ARCHIVE, scratch))))
+        except FileNotFoundError:
+            raise UsageError(f"{file} does not exist.") from None
+        except (zipfile.BadZipFile, zlib.error, KeyError, DamagedError):
+            raise RecallError(
+                f"{file} is damaged or is not a backup; nothing was changed."
+            ) from None
+        with closing(saved):
+            yield saved, settings
+
+
+def _sound(archive: Archive) -> Archive:
+    with archive.read():
+        if problems := archive.integrity_problems():
+            raise archive.damaged(problems[0])
+    return archive
+
+
+def _set_aside_if_damaged(databases: Databases) -> list[str]:
+    try:
+        _sound(databases.archive)
+    except DamagedError:
+        databases.close()
+        aside = f"damaged-{time.strftime('%Y%m%d-%H%M%S')}-"
+        for file in databases.folder.glob(f"{home.ARCHIVE}*"):
+            file.rename(file.with_name(aside + file.name))
+        databases.open_archive().close()
+        return [f"The damaged archive is kept as {databases.folder / aside}{home.ARCHIVE}."]
+    return []
+
+
+def _restore_marks(archive: Archive, saved: Archive) -> None:
+    """A mark on something that the archive holds has been lifted since."""
+    by_target: dict[int, list[marks.Mark]] = {}
+    for mark in marks.load(saved):
+        by_target.setdefault(mark.target, []).append(mark)
+    held = entries.headers(archive)
+    for its_marks in by_target.values():
+        forgotten = Forgotten(its_marks)
+        if not any(forgotten.of(it.key, it.origin, it.wing) for it in held):
+            marks.add(archive, its_marks)
+
+
+def _restore_roots(archive: Archive, saved: Archive) -> int:
+    names = archive.folder_names()
+    for folder, name in saved.folder_names().items():
+        if folder not in names and name not in names.values():
+            archive.name_folder(folder, name)
+    wings, present = Wings(archive), archive.roots()
+    new = [
+        Root(it.path, it.base, wings.name_of(it.base), it.wing)
+        for it in saved.roots()
+        if it.path not in {root.path for root in present}
+    ]
+    archive.save_roots([*present, *new])
+    return len(new)
+
+
+def _restore_entries(indexer: Indexer, saved: Archive) -> int:
+    intake = Intake(indexer.databases.archive, indexer.usable_index(), config.Config())
+    present, restored = {it.key for it in entries.headers(intake.archive)}, 0
+    for header in entries.headers(saved):
+        found = entries.load(saved, header.key)
+        assert found
+        if header.key not in present:
+            restored += intake.keep(found[1], entries.put)
+        elif header.agent:  # it may have turns that the home's copy lacks
+            intake.keep(found[1], partial(entries.merge, updating=False))
+    return restored
+
+
+def _restore_settings(folder: Path, settings: bytes | None) -> list[str]:
+    path = folder / config.FILE
+    if settings is None or (path.exists() and path.read_bytes() == settings):
+        return []
+    target = path.with_name(f"restored-{config.FILE}") if path.exists() else path
+    home.create_private(target)
+    target.write_bytes(settings)
+    return [] if target == path else [f"{path} was kept; the backup's is {target}."]

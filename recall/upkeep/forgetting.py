@@ -1,0 +1,179 @@
+"""`forget`: marks go into the archive first, and all that they cover is then taken out."""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass
+
+from recall import home
+from recall.errors import RecallError, UsageError
+from recall.ingest import archived
+from recall.ingest.indexer import DRAFT_INDEX, Indexer
+from recall.ingest.intake import Intake, without_forgotten
+from recall.ingest.privacy.forgotten import WHOLE, Forgotten, sentence_hashes, subject
+from recall.ingest.walk import is_within
+from recall.records import DRAWER_ID
+from recall.reports import Forgetting
+from recall.store import catalog, entries, erasure, marks, sources
+from recall.store.catalog import Header
+from recall.store.database import delete_database
+from recall.store.marks import Mark
+
+OUT_OF_REACH = "any backups, exports and replicas made before now"
+
+
+@dataclass(frozen=True)
+class Target:
+    """What the user named: a wing, a drawer, or the origin of some sources."""
+
+    kind: str
+    name: str
+
+    @classmethod
+    def parse(cls, intake: Intake, target: home.PathLike | None, wing: str | None) -> "Target":
+        name = os.fspath(target or "").strip()
+        if bool(name) == bool(wing):
+            raise UsageError("Name either a source or a drawer, or a wing.")
+        if wing:
+            return cls("wing", wing)
+        added = any(it.origin == name for it in entries.headers(intake.archive))
+        if added or subject("origin", name) in {it.target for it in marks.load(intake.archive)}:
+            return cls("origin", name)
+        if re.fullmatch(DRAWER_ID, name.lower()):
+            return cls("drawer", name.lower())
+        return cls("origin", os.path.realpath(os.path.expanduser(name)))
+
+    @property
+    def hash(self) -> int:
+        return subject(self.kind, self.name)
+
+    def covers(self, header: Header) -> bool:
+        if self.kind == "wing":
+            return header.wing.casefold() == self.name.casefold()
+        is_added = header.key.startswith("/")  # its origin is an id, with nothing below it
+        return header.origin == self.name or (not is_added and is_within(header.origin, self.name))
+
+
+def forget(
+    indexer: Indexer, target: Target, *, whole_source: bool, soft: bool, dry_run: bool
+) -> Forgetting:
+    intake = indexer.intake()
+    earlier = [it for it in marks.load(intake.archive) if it.target == target.hash]
+    covered, pairs, text = _resolve(intake, target, whole_source)
+    if not covered and not earlier:
+        raise UsageError(f"Nothing in the index is called {target.name!r}.")
+    remains = [
+        f"the file {it}"
+        for it in sorted({it.origin for it in covered if not it.key.startswith("/")})
+        if os.path.exists(it)
+    ]
+    report = Forgetting(
+        [it.origin for it in covered],
+        1 if text else sum(it.drawers for it in covered),
+        not dry_run,
+        [*remains, OUT_OF_REACH],
+    )
+    if not dry_run:
+        pairs |= {(it.subject, it.sentence) for it in earlier}
+        # A rebuild under way would put back what it has read.
+        with indexer.databases.exclusively("rebuild"):
+            marks.add(intake.archive, (Mark(target.hash, *pair, soft) for pair in pairs))
+            enforce(indexer)
+        if text:
+            with intake.index.read():
+                report.remains += (
+                    f"the same text in {it}" for it in catalog.origins_holding(intake.index, text)
+                )
+    return report
+
+
+def lift(indexer: Indexer, target: Target) -> Forgetting:
+    """What was only hidden comes back, and so does what can be read again from its file."""
+    archive, index = indexer.databases.archive, indexer.databases.index
+    if not any(it.target == target.hash for it in marks.load(archive)):
+        raise UsageError(f"{target.name!r} was not forgotten; name it just as it was named then.")
+    with index.read():
+        before = {it.key: it.drawers for it in catalog.headers(index)}
+    marks.lift(archive, target.hash)
+    shutil.rmtree(indexer.databases.folder / home.FOLDER_CACHES, ignore_errors=True)
+    indexer.rebuild(with_vectors=True)
+    with index.read():
+        grown = {it: it.drawers - before.get(it.key, 0) for it in catalog.headers(index)}
+    return Forgetting(
+        [it.origin for it, more in grown.items() if more > 0], sum(grown.values()), True, []
+    )
+
+
+def enforce(indexer: Indexer) -> None:
+    """Makes the whole home agree with the marks. It can be done again after any interruption."""
+    intake, folder = indexer.intake(), indexer.databases.folder
+    _clear_archive(intake)
+    archived.catch_up(intake)
+    _clear_index(intake)
+    delete_database(folder / DRAFT_INDEX)
+    if (folder / home.FOLDER_CACHES).exists():
+        shutil.rmtree(folder / home.FOLDER_CACHES)
+    erasure.erase_remains(intake.index)
+    if not all([erasure.compact(intake.index), erasure.compact(intake.archive)]):
+        raise RecallError(
+            "No search finds it any more, but another process is reading, so the write-ahead log in"
+            f" {folder} still holds the text. Run the same command again."
+        )
+
+
+def _resolve(
+    intake: Intake, target: Target, whole_source: bool
+) -> tuple[list[Header], set[tuple[int, int]], str]:
+    """The sources concerned, the subject and sentence of each mark, and a lone drawer's text."""
+    index = intake.index
+    with index.read():
+        headers = {
+            it.key: Header(it.key, it.origin, it.wing, 0, 1)
+            for it in entries.headers(intake.archive)
+        }
+        headers |= {it.key: it for it in catalog.headers(index)}
+        if target.kind != "drawer":
+            covered = list(filter(target.covers, headers.values()))
+            return (
+                covered,
+                {(it, WHOLE) for it in [target.hash, *(subject("key", it.key) for it in covered)]},
+                "",
+            )
+        key = catalog.key_of_drawer(index, int(target.name, 16))
+        if key is None:
+            return [], set(), ""
+        text = "" if whole_source else catalog.around(index, int(target.name, 16), 0)[0].text
+    header = headers[key]
+    # An export is the origin of other conversations too.
+    subjects = [
+        subject("key", key),
+        *([] if header.revision else [subject("origin", header.origin)]),
+    ]
+    sentences = sentence_hashes(text) if text else {WHOLE}
+    if not sentences:
+        raise UsageError("That drawer has no words to forget.")
+    return [header], {(it, sentence) for it in subjects for sentence in sentences}, text
+
+
+def _clear_archive(intake: Intake) -> None:
+    archive = intake.archive
+    with archive.write():
+        for header in entries.headers(archive):
+            hashes = intake.erased.of(header.key, header.origin, header.wing)
+            if WHOLE in hashes:
+                entries.remove(archive, [header.key])
+            elif hashes and (found := entries.load(archive, header.key)):
+                entries.put(archive, without_forgotten(found[1], hashes))
+
+
+def _clear_index(intake: Intake) -> None:
+    index = intake.index
+    with index.write():
+        marked = {it.key: _marks_on(intake.hidden, it) for it in catalog.headers(index)}
+        sources.remove(index, (key for key, hashes in marked.items() if WHOLE in hashes))
+        partly = (catalog.load_source(index, key) for key, hashes in marked.items() if hashes)
+        intake.commit(list(filter(None, partly)), lambda analyzed: sources.write(index, analyzed))
+
+
+def _marks_on(forgotten: Forgotten, header: Header) -> set[int]:
+    return forgotten.of(header.key, header.origin, header.wing)

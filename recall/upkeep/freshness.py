@@ -1,0 +1,73 @@
+"""Checking the files behind hits, so that no answer quotes text that is no longer there."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from recall.errors import BusyError
+from recall.ingest import roots
+from recall.ingest.indexer import Indexer
+from recall.ingest.reading import digest_of, stamp_of
+from recall.ingest.walk import is_reachable
+from recall.records import Hit
+from recall.store import files, vectors
+from recall.store.files import FileRecord
+
+_ROUNDS = 4  # each can bring other stale files to the top
+_MOST_EMBEDDED = 64  # while a search waits; any more are left to `sync`
+
+
+def checked(
+    indexer: Indexer, find: Callable[[], Sequence[Hit]], notes: list[str]
+) -> tuple[Hit, ...]:
+    """What `find` gives once the files behind it are indexed as they are now.
+
+    If that would mean waiting for another process, the stale hits are dropped instead.
+    """
+    for attempt in range(_ROUNDS):
+        hits = find()
+        stale = _stale_files(indexer, hits, notes)
+        if not stale or attempt == _ROUNDS - 1 or not _refresh(indexer, stale):
+            break
+    if stale:
+        notes.append(
+            f"Hits from {len(stale)} files that have changed were left out; run `recall sync`."
+        )
+    return tuple(_marked(hit) for hit in hits if hit.source not in stale)
+
+
+def _stale_files(indexer: Indexer, hits: Sequence[Hit], notes: list[str]) -> set[str]:
+    mirrored = {hit.source for hit in hits if hit.kind != "conversation"}
+    records = files.records_of(indexer.databases.index, mirrored) if mirrored else {}
+    stale = {path for path, record in records.items() if not _is_current(record)}
+    for path in sorted(stale):
+        root = roots.owner(indexer.databases.archive.roots(), path)
+        if root and not is_reachable(root.base):
+            stale.remove(path)
+            note = f"{root.path} is unreachable, so its hits are as they were last indexed."
+            notes += [note] * (note not in notes)
+    return stale
+
+
+def _is_current(record: FileRecord) -> bool:
+    try:
+        if stamp_of(os.stat(record.path)) == record.stamp:
+            return True
+        return record.digest is not None and digest_of(record.path) == record.digest
+    except OSError:
+        return False
+
+
+def _refresh(indexer: Indexer, paths: set[str]) -> bool:
+    index = indexer.databases.index
+    with suppress(BusyError), index.waiting(0), indexer.databases.archive.waiting(0):
+        indexer.refresh(sorted(paths))
+        if slots := vectors.backlog(index, paths)[:_MOST_EMBEDDED]:
+            indexer.embed(slots, fetch=False)
+        return True
+    return False
+
+
+def _marked(hit: Hit) -> Hit:
+    return replace(hit, gone=True) if hit.agent and not os.path.exists(hit.source) else hit

@@ -1,0 +1,84 @@
+"""What a home holds, and whether it is whole."""
+
+import os
+
+from recall.errors import DamagedError
+from recall.ingest import roots, tally
+from recall.ingest.indexer import Indexer
+from recall.ingest.intake import Intake
+from recall.ingest.mirror import mirror
+from recall.ingest.privacy.forgotten import WHOLE
+from recall.ingest.walk import is_reachable
+from recall.reports import Remark, RootSummary, Status, Verification, no_progress
+from recall.store import audit, catalog, entries, files
+from recall.store.databases import Databases
+from recall.store.snapshot import Snapshot
+
+
+def status(databases: Databases, notes: list[str]) -> Status:
+    archive, index = databases.archive, databases.index
+    archived = entries.headers(archive)
+    with index.read():
+        snapshot = Snapshot.current(index, None)
+        skipped, warnings, redacted = tally.remarks(files.remarkable(index))
+        return Status(
+            home=str(databases.folder),
+            model=snapshot.model,
+            files=files.count(index),
+            sources=sum(wing.sources for wing in snapshot.wings),
+            drawers=snapshot.live_count,
+            embedded=snapshot.embedded_count,
+            gone=sum(not os.path.exists(it.origin) for it in archived if it.agent),
+            wings=snapshot.wings,
+            roots=[
+                RootSummary(
+                    it.path, it.wing or it.name, files.count(index, it.path), is_reachable(it.base)
+                )
+                for it in archive.roots()
+            ],
+            skipped=skipped,
+            warnings=warnings,
+            redacted=sorted(
+                {*redacted, *(Remark(it.origin, it.redacted) for it in archived if it.redacted)}
+            ),
+            notes=notes + snapshot.shortcomings(),
+        )
+
+
+def verify(indexer: Indexer) -> Verification:
+    """Changes nothing. A file edited since it was indexed is no damage, so it gets a note."""
+    try:
+        intake = indexer.intake(dry_run=True)
+        archive, index = intake.archive, intake.index
+        with archive.read():
+            if problems := archive.integrity_problems():
+                raise archive.damaged(problems[0])
+        with index.read():
+            if problems := audit.problems(index) or _gaps(intake):
+                return Verification(False, 0, problems, ["Run `recall rebuild` to mend the index."])
+            snapshot = Snapshot.current(index, None)
+            notes, behind = (
+                snapshot.shortcomings(),
+                entries.count_after(archive, index.get("revision")),
+            )
+        due = mirror(intake, roots.everything(archive.roots()), no_progress)
+    except DamagedError as error:
+        return Verification(False, 0, [str(error)], [])
+    if behind := behind + due.added + due.changed + due.removed:
+        notes.append(f"{behind} sources changed since they were indexed; run `recall sync`.")
+    return Verification(True, snapshot.live_count, [], notes)
+
+
+def _gaps(intake: Intake) -> list[str]:
+    index, archive = intake.index, intake.archive
+    if not index.get("complete"):
+        return ["the index was missing or in an older format"]
+    with archive.read():
+        waiting = {key for _, key in entries.changed_after(archive, index.get("revision"), -1)}
+        due = {
+            it.key
+            for it in entries.headers(archive)
+            if WHOLE not in intake.hidden.of(it.key, it.origin, it.wing)
+        }
+    lost = due - waiting - {it.key for it in catalog.headers(index)}
+    return [f"archived sources that are not in the index: {len(lost)}"] if lost else []
