@@ -56,6 +56,12 @@ def test_chatgpt_survives_a_broken_tree(disk, current, parent):
     assert disk.said(file) == [("user", "hi"), ("assistant", "ho")]
 
 
+def test_a_time_in_milliseconds_is_understood(disk):
+    conversation = chatgpt(a=node("root", "user", "hi", create_time=1767229200000))
+    [trip] = disk.read(disk.write("c.json", [conversation]))
+    assert trip.turns[0].time == NEW_YEAR.replace(hour=1)
+
+
 def test_claude_prefers_blocks_and_drops_abandoned_retries(disk):
     blocks = [
         {"type": "thinking", "thinking": "hm"},
@@ -99,7 +105,7 @@ def test_a_newer_split_export_keeps_keys_and_ids(disk):
 
 def test_malformed_conversations_and_messages_cost_no_others(disk):
     broken = chatgpt("c2", "b", b={"parent": "a", "message": {"content": 3}})
-    file = disk.write("c.json", [None, {"mapping": 3}, broken, chatgpt()])
+    file = disk.write("c.json", [None, chatgpt(key=None), broken, chatgpt()])
     assert [it.key for it in disk.read(file)] == ["c2", "c1"]
     assert file.warnings == ["records left out: 3 malformed"]
 

@@ -120,6 +120,7 @@ def test_what_a_fork_copied_is_not_doubled(disk):
             "<system-reminder> is a tag",
         ),
         ("what is `<bash-input>a</bash-input>`?", "what is `<bash-input>a</bash-input>`?"),
+        ("\x1b[31mFAILED\x1b[0m\0", "FAILED"),
         ("one\u2028two \ud83d", "one\u2028two ?"),
     ],
 )

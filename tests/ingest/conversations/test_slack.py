@@ -68,6 +68,7 @@ def test_unpacked_equals_zipped(disk):
         ("<@U2> see <https://example.com|the plan>", "@Bo see the plan (https://example.com)"),
         ("<#C1> <#C9|old> <@U9> <!here> <!subteam^S1|@ops>", "#café #old @U9 @here @ops"),
         ("&lt;@U2&gt; &amp;lt; &quot;", "<@U2> &lt; &quot;"),
+        ("a <b>bot</b>", "a <b>bot</b>"),
         ("<mailto:a@example.com|a@example.com> <https://a.b>", "a@example.com https://a.b"),
     ],
 )

@@ -8,6 +8,7 @@ from recall.ingest.readers.conversations.values import (
     Record,
     Skipped,
     branch,
+    identifier,
     string,
     text_of,
     time_of,
@@ -45,7 +46,7 @@ def transcript(conversation: Record, tools: Tools, skipped: Skipped) -> Transcri
                     turns += _turns_of(key, nodes[key], time, tools)
                 elif kind not in _NOISE:
                     skipped.unknown(kind)
-    key = string(conversation.get("conversation_id") or conversation["id"])
+    key = identifier(conversation.get("conversation_id") or conversation["id"])
     return Transcript(key, "chatgpt", turns, string(conversation.get("title")))
 
 

@@ -8,6 +8,7 @@ from recall.ingest.readers.conversations.values import (
     Record,
     Skipped,
     branch,
+    identifier,
     string,
     text_of,
     time_of,
@@ -39,7 +40,7 @@ def transcript(conversation: Record, tools: Tools, skipped: Skipped) -> Transcri
             time = time_of(messages[key].get("created_at")) or time
             turns += _turns_of(key, messages[key], time, tools)
     title = string(conversation.get("name"))
-    return Transcript(string(conversation["uuid"]), "claude-ai", turns, title)
+    return Transcript(identifier(conversation["uuid"]), "claude-ai", turns, title)
 
 
 def _turns_of(key: str, message: Record, time: datetime | None, tools: Tools) -> Iterator[Turn]:

@@ -11,7 +11,7 @@ from recall.errors import UnreadableError
 from recall.ingest.readers.conversations.injected import own_words
 from recall.ingest.readers.conversations.logs import Log, new_records
 from recall.ingest.readers.conversations.sniffing import first_lines
-from recall.ingest.readers.conversations.values import Record, string, text_of, time_of
+from recall.ingest.readers.conversations.values import Record, identifier, string, text_of, time_of
 from recall.ingest.readers.protocol import File, Transcript
 from recall.records import Turn
 
@@ -60,7 +60,7 @@ class _Session(Log):
             case {"$set": header} | ({"sessionId": _} as header):
                 self._take_header(header)
             case {"type": "user" | "gemini"}:
-                message = string(record["id"])
+                message = identifier(record["id"])
                 self._history[message] = list(self._turns_of(message, record))
                 self.add(self._history[message])
             case {"type": kind, "id": message} if kind in _NOISE:

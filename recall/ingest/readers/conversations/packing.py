@@ -48,7 +48,7 @@ def unzipped(path: Path) -> Iterator[ZipFile]:
         # Slack writes UTF-8 names without setting the flag that says so.
         with ZipFile(path, metadata_encoding="utf-8") as archive:
             yield archive
-    except (BadZipFile, EOFError, zlib.error) as error:
+    except (BadZipFile, EOFError, OSError, zlib.error) as error:
         raise UnreadableError(f"a damaged or truncated zip archive ({error})") from error
     except (NotImplementedError, UnicodeDecodeError) as error:
         raise UnreadableError(f"a zip archive that must be unpacked first ({error})") from error

@@ -27,6 +27,8 @@ def _resolved(reference: re.Match[str], names: Mapping[str, str]) -> str:
         return label or f"@{target.removeprefix('subteam^')}"
     if sigil:
         return f"{sigil}{names.get(target) or label or target}"
+    if ":" not in target:
+        return reference[0]
     return f"{label} ({target})" if label and not target.endswith(label) else label or target
 
 

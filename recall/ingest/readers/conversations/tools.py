@@ -20,8 +20,8 @@ _CALLS_IN_FLIGHT = 100
 _RECALL_TOOL = re.compile(r"(?:^|_)recall(?:__|[.:/])|^mcp_recall_|\(recall MCP Server\)")
 _RECALL_COMMAND = re.compile(
     r"""(?: ^ | [;&|(`\n] | \bcmd"?: ) [ \t"']*
-        (?: (?: \w+=\S* | -\S+ | \d+s? | do | then | env | exec | sudo | time | timeout | xargs
-              | uvx | uv | pipx | poetry | run
+        (?: (?: \w+=[^\s;&|(`]* | -[\w=./-]+ | \d+s? | do | then | env | exec | sudo
+              | time | timeout | xargs | uvx | uv | pipx | poetry | run
               | (?:[\w.:~/\\-]*[/\\])? (?:python[\d.]*|[a-z]{0,2}sh)
             ) [ \t]+ ["']? ){0,8}
         (?: [\w.:~$/\\-]*[/\\] )? recall (?:\.exe)? ["']? (?: \s | $ )

@@ -1,5 +1,6 @@
 """Texts and times out of records whose layout nobody has promised."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from recall.text.markup import storable
 Record = dict[str, Any]
 
 _TEXT_BLOCKS = (None, "text", "Text", "input_text", "output_text")
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x00")
+_MAX_SECONDS = 1e11  # the year 5138: a larger time is in milliseconds
 
 
 def string(value: Any) -> str:
@@ -19,11 +22,18 @@ def string(value: Any) -> str:
     return storable(str(value)) if isinstance(value, str | int) else ""
 
 
+def identifier(value: Any) -> str:
+    """An id that a record cannot do without."""
+    if not string(value):
+        raise ValueError("no id")
+    return string(value)
+
+
 def texts(content: Any) -> Iterator[str]:
     """The words in a string, a block or a list of either, without images and reasoning."""
     match content:
-        case str() if content.strip():
-            yield storable(content).strip()
+        case str() if text := _TERMINAL_CODES.sub("", storable(content)).strip():
+            yield text
         case list():
             for block in content:
                 yield from texts(block)
@@ -39,7 +49,8 @@ def time_of(value: Any) -> datetime | None:
     """From ISO 8601, taken as UTC if it names no zone, or from seconds since 1970."""
     try:
         if not isinstance(value, str):
-            return datetime.fromtimestamp(float(value), UTC)
+            count = float(value)
+            return datetime.fromtimestamp(count if count < _MAX_SECONDS else count / 1000, UTC)
         time = datetime.fromisoformat(value)
     except (OSError, OverflowError, TypeError, ValueError):
         return None
