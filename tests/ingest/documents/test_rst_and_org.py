@@ -93,6 +93,7 @@ def test_org_keywords_headlines_and_tags(read):
         "#+PRIVATE: true\nText.",
         "* Late\n  #+private:   true ",
         "#+PROPERTY: private true",
+        "#+begin_quote\n#+PRIVATE: true",
         "* A\n  :properties:\n  :Private: true\n  :end:\n",
         "#+begin_src\n* A\n:PROPERTIES:\n:PRIVATE: true\n",
     ],

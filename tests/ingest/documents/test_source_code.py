@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from recall.errors import UnreadableError
-from recall.ingest.readers.documents import definitions
+from recall.ingest.readers.documents import parsing
 
 PYTHON = '''\
 """Crème brûlée."""
@@ -138,9 +138,19 @@ def test_a_long_function_is_cut_between_lines(read):
 
 
 def test_code_that_is_slow_to_parse_gets_plain_cuts(read, warnings, monkeypatch):
-    monkeypatch.setattr(definitions, "_SECONDS", -1)
+    monkeypatch.setattr(parsing, "_SECONDS", -1)
     assert outline(read("a.py", PYTHON)) == [("", 1, 19)]
-    assert "too long to parse" in warnings[0]
+    assert "too tangled to parse" in warnings[0]
+
+
+def test_indentation_that_would_crash_the_grammar_gets_plain_cuts(read, warnings):
+    source = "".join(" " * depth + "if f'{a}':\n" for depth in range(700))
+    assert kept(read("a.py", source)) == "".join(source.split())
+    assert "too tangled to parse" in warnings[0]
+
+
+def test_kotlin_may_end_in_the_middle_of_an_annotation(read):
+    assert outline(read("a.kt", "val x = 1\n@B")) == [("", 1, 2)]
 
 
 def test_scrubbing_keeps_the_line_numbers(read):

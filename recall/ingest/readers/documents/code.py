@@ -29,15 +29,13 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> list[Document]:
     text = file.scrub(_handwritten(file))
-    sections = [Section(0, len(text))]
-    if (language := language_of(file) or PLAIN) != PLAIN:
-        try:
-            sections = definitions.sections(text, language)
-        except TimeoutError:
-            file.warn("it took too long to parse, so it was cut without regard to definitions")
+    whole, language = [Section(0, len(text))], language_of(file) or PLAIN
+    sections = whole if language == PLAIN else definitions.sections(text, language)
+    if sections is None:
+        file.warn("too tangled to parse, so it was cut without regard to its definitions")
     # At blank lines, or else at any line: the end of a sentence means nothing here.
     blocks = [[blank.end() for blank in _BLANK_LINE.finditer(text)], line_starts(text)]
-    return [Document(file.path.name, cut_sections(text, sections, blocks), kind="code")]
+    return [Document(file.path.name, cut_sections(text, sections or whole, blocks), kind="code")]
 
 
 def _is_lock_file(file: File) -> bool:

@@ -3,62 +3,33 @@
 from __future__ import annotations
 
 import re
-import time
 from bisect import bisect_right
-from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from recall.ingest.chunking import Section, line_starts
-from recall.ingest.readers.documents import symbols
+from recall.ingest.readers.documents import parsing, symbols
+from recall.ingest.readers.documents.headed import MAX_TRAIL
 from recall.records import TRAIL_SEPARATOR
 
 if TYPE_CHECKING:
-    from tree_sitter import Language, Node
+    from tree_sitter import Node
 
 _LONG_FUNCTION = 2_000  # bytes; the functions inside a shorter one stay with it
 _MAX_DEPTH = 40
-_MAX_TRAIL = 6
-# Some 20 times what sound code needs. Recovering from errors can take quadratic time.
-_SECONDS = 0.5
-_SECONDS_PER_BYTE = 5e-6
-_CHUNK = 1_024
 _INDENT = re.compile(rb"[ \t]*")
 _CLOSING = re.compile(r"\W*+(?:(?:end|endif|public|protected|private)\b\W*+)*+")
 _ONE_LINE = re.compile(r"\s*+.*+[\s{]*+(?:(?:public|private):\s*+)?")
 
 
-def sections(text: str, language: str) -> list[Section]:
-    """Whole lines, and all of them. Raises TimeoutError for text that bogs the parser down."""
+def sections(text: str, language: str) -> list[Section] | None:
+    """Whole lines, and all of them; or None for text that the parser cannot manage."""
     source = text.encode()
+    if not (root := parsing.syntax_tree(source, language)):
+        return None
     division = _Division(text, source)
-    division.visit(_parse(source, language), (), 0)
+    division.visit(root, (), 0)
     division.close(len(division.lines) - 1, ())
     return division.sections
-
-
-def _parse(source: bytes, language: str) -> Node:
-    from tree_sitter import Parser
-
-    deadline = time.thread_time() + _SECONDS + len(source) * _SECONDS_PER_BYTE
-
-    def read(offset: int, _point: object) -> bytes:
-        return source[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
-
-    tree = Parser(_grammar(language)).parse(read)
-    if time.thread_time() >= deadline:
-        raise TimeoutError
-    return tree.root_node
-
-
-@cache
-def _grammar(language: str) -> Language:
-    from tree_sitter import Language
-
-    wheel = import_module(f"tree_sitter_{'typescript' if language == 'tsx' else language}")
-    # A wheel with several grammars has a function for each.
-    load = getattr(wheel, f"language_{language}", None) or wheel.language
-    return Language(load())
 
 
 class _Division:
@@ -88,7 +59,7 @@ class _Division:
         if row <= self._row:
             return
         start, end = self.lines[self._row], self.lines[row]
-        heading = TRAIL_SEPARATOR.join(trail[-_MAX_TRAIL:])
+        heading = TRAIL_SEPARATOR.join(trail[-MAX_TRAIL:])
         if self.sections and _CLOSING.fullmatch(self.text, start, end):
             before = self.sections.pop()
             start, heading = before.start, before.heading

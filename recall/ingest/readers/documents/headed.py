@@ -12,8 +12,8 @@ from recall.records import TRAIL_SEPARATOR, Document, Drawer
 
 # Titles, aliases and headings are repeated with each drawer.
 MAX_NAME = 200
+MAX_TRAIL = 6
 _MAX_ALIASES = 20
-_MAX_TRAIL = 6
 
 
 class Heading(NamedTuple):
@@ -85,4 +85,4 @@ def _sections(text: str, headings: Sequence[Heading]) -> Iterator[Section]:
 
 
 def _joined(trail: list[Heading]) -> str:
-    return TRAIL_SEPARATOR.join(it.text[:MAX_NAME] for it in trail[-_MAX_TRAIL:] if it.text)
+    return TRAIL_SEPARATOR.join(it.text[:MAX_NAME] for it in trail[-MAX_TRAIL:] if it.text)

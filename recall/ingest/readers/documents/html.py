@@ -22,7 +22,7 @@ _BLOCKS = {
 }
 _MARKS = {"br": "\n", "td": " | ", "th": " | ", "button": " ", "label": " "}
 _PERMALINKS = {"¶", "§", "#", "🔗"}
-_BROWSER_HINTS = re.compile(r"viewport|generator|robots|theme-color|(?:twitter|og|fb):|msapp")
+_FOR_MACHINES = re.compile(r"viewport|generator|robots|color|token|verif|^(?:twitter|og|fb):|msapp")
 _META_NAMES = {"article:published_time": "published", "dc.date": "date", "dcterms.date": "date"}
 _SPACE = re.compile(r"\s+")
 _CHUNK = 65_536
@@ -63,7 +63,7 @@ class _Page:
             self._unseen += 1
         elif tag == "meta":
             name = (attributes.get("name") or attributes.get("property") or "").lower()
-            if name and not _BROWSER_HINTS.match(name):
+            if name and not _FOR_MACHINES.search(name):
                 self.fields.append((_META_NAMES.get(name, name), attributes.get("content", "")))
         elif tag in _BLOCKS:
             self._end_block()

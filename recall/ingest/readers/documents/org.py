@@ -18,8 +18,8 @@ _STATUS = re.compile(
     r"^(?:(?:TODO|NEXT|DOING|NOW|LATER|WAITING|DONE|CANCELL?ED) +)?(?:\[#\w\] +)?|\[\d*[/%]\d*\]"
 )
 _LINK = re.compile(r"\[\[(?:[^\[\]]*\]\[)?([^\[\]]*)\]\]")
-_KEYWORD = re.compile(r"#\+(?:property:\s+(\S+)|([\w-]+):)(.*)", re.IGNORECASE)
-_PROPERTY = re.compile(r":(\S+?)\+?:(?!\S)(.*)")
+_KEYWORD = re.compile(r"\s*+#\+(?:property:\s+(\S+)|([\w-]+):)(.*)", re.IGNORECASE)
+_PROPERTY = re.compile(r"\s*+:(\S+?)\+?:(?!\S)(.*)")
 _BODY = re.compile(r"^[ \t]*+(?!:[\w.+-]+:|CLOCK:|SCHEDULED:|DEADLINE:|CLOSED:)\S", re.MULTILINE)
 _NOT_METADATA = re.compile(
     r"id|collapsed|name|caption|results|tblfm|startup|options|(?:attr|html|latex)(?:_.*)?",
@@ -38,12 +38,12 @@ def read(file: File) -> list[Document]:
     starts = [headline.start() for headline in headlines]
     sections = headed.sections(text, list(_headings(text, headlines)))
     # A headline's own :TITLE: or :CREATED: does not speak for the file.
-    opening = headed.collect(list(_fields(text[: starts[0]] if starts else text)))
+    opening = headed.collect(_fields(text[: starts[0]] if starts else text))
     names = [name for value in opening.get("roam-aliases", ()) for name in _words(value)]
     named = opening | {"aliases": [*opening.get("aliases", ()), *names]}
     note = headed.note(file, cut_sections(text, sections, [starts]), named)
 
-    properties = headed.collect(list(_fields(text)))
+    properties = headed.collect(_fields(text))
     written = [*properties.get("filetags", ())]
     written += (found for headline in headlines for found in _TAGS.findall(headline[0]))
     tags = [tag for value in written for tag in re.findall(r"[^:,\s]+", value)]
@@ -66,25 +66,27 @@ def _headings(text: str, headlines: list[re.Match[str]]) -> Iterator[headed.Head
             yield headed.Heading(level, start, start, "")
 
 
-def _fields(text: str) -> Iterator[tuple[str, str]]:
+def _fields(text: str) -> list[tuple[str, str]]:
     """Keywords and the lines of property drawers, but not the examples of them in a block."""
-    in_block = in_drawer = False
+    fields: list[tuple[str, str]] = []
+    before_block: int | None = None  # a block that is never closed is no block
+    in_drawer = False
     for line in text.split("\n"):
-        bare = line.strip()
-        mark = bare[:12].lower()
-        name = value = ""
-        if line.startswith("*") and _HEADLINE.match(line):
-            in_block = in_drawer = False
-        elif mark.startswith(("#+begin_", "#+end_")):
-            in_block = mark.startswith("#+begin_")
-        elif mark in (":properties:", ":end:"):
-            in_drawer = mark == ":properties:"
-        elif keyword := _KEYWORD.match(bare):
-            name, value = keyword[1] or keyword[2], keyword[3]
-        elif in_drawer and (field := _PROPERTY.match(bare)):
-            name, value = field.groups()
-        if name and not in_block and not _NOT_METADATA.fullmatch(name):
-            yield name, value
+        bare = line.strip().lower()
+        if _HEADLINE.match(line):
+            before_block, in_drawer = None, False
+        elif bare.startswith("#+begin_"):
+            before_block = len(fields)
+        elif bare.startswith("#+end_") and before_block is not None:
+            del fields[before_block:]
+            before_block = None
+        elif bare in (":properties:", ":end:"):
+            in_drawer = bare == ":properties:"
+        elif keyword := _KEYWORD.match(line):
+            fields.append((keyword[1] or keyword[2], keyword[3]))
+        elif in_drawer and (field := _PROPERTY.match(line)):
+            fields.append((field[1], field[2]))
+    return [(name, value) for name, value in fields if not _NOT_METADATA.fullmatch(name)]
 
 
 def _words(value: str) -> list[str]:

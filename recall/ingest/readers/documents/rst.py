@@ -21,7 +21,7 @@ _PROSE = re.compile(r"^(?!\.\.|:)\S", re.MULTILINE)
 
 
 def recognises(file: File) -> bool:
-    return file.suffix in (".rst", ".rest")
+    return file.suffix == ".rst"
 
 
 def read(file: File) -> list[Document]:
