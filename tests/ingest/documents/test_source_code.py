@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -138,8 +139,11 @@ def test_a_long_function_is_cut_between_lines(read):
 
 
 def test_code_that_is_slow_to_parse_gets_plain_cuts(read, warnings, monkeypatch):
-    monkeypatch.setattr(parsing, "_SECONDS", -1)
-    assert outline(read("a.py", PYTHON)) == [("", 1, 19)]
+    monkeypatch.setattr(parsing, "_SECONDS", 0.02)
+    monkeypatch.setattr(parsing, "_SECONDS_PER_BYTE", 0)
+    started = time.process_time()
+    assert kept(read("a.c", "/* " * 50_000)) == "/*" * 50_000
+    assert time.process_time() - started < 3
     assert "too tangled to parse" in warnings[0]
 
 

@@ -43,9 +43,10 @@ class _Feed:
         self._deadline = time.thread_time() + _SECONDS + len(source) * _SECONDS_PER_BYTE
 
     def read(self, offset: int, _point: object) -> bytes:
-        if not self.cut_short and time.thread_time() > self._deadline:
-            self.cut_short, self._source = True, self._source[:offset] + b"\n"
-        return self._source[offset : offset + _CHUNK]
+        if self.cut_short:
+            return b""
+        self.cut_short = time.thread_time() > self._deadline
+        return b"\n" if self.cut_short else self._source[offset : offset + _CHUNK]
 
 
 @cache
