@@ -139,3 +139,51 @@ def spawn(shared_model):
     for process in started:
         process.kill()
         process.communicate()
+
+
+class Session:
+    """A Claude Code transcript that grows."""
+
+    def __init__(self, path, cwd):
+        self.path, self.cwd, self.count = path, str(cwd), 0
+        path.parent.mkdir(parents=True, exist_ok=True)
+
+    def line(self, role, content):
+        self.count += 1
+        record = {
+            "type": role,
+            "uuid": f"u{self.count}",
+            "sessionId": self.path.stem,
+            "cwd": self.cwd,
+            "timestamp": f"2026-03-01T09:{self.count % 60:02}:00Z",
+            "message": {"role": role, "content": content},
+        }
+        return json.dumps(record) + "\n"
+
+    def append(self, text):
+        with self.path.open("a", encoding="utf-8") as stream:
+            stream.write(text)
+
+    def say(self, *texts):
+        for text in texts:
+            self.append(self.line(("user", "assistant")[self.count % 2], text))
+        return self
+
+
+@pytest.fixture
+def new_session(tmp_path):
+    return lambda name="s1", cwd="/src/app": Session(tmp_path.resolve() / f"logs/{name}.jsonl", cwd)
+
+
+@pytest.fixture
+def traces(home):
+    """The files of the home in which a word can be read."""
+    return lambda word: [
+        it.name for it in home.rglob("*") if it.is_file() and word.encode() in _bytes_of(it)
+    ]
+
+
+def _bytes_of(file):
+    # In another process: closing a database's file in this one would drop SQLite's locks on it.
+    script = "import shutil, sys; shutil.copyfileobj(open(sys.argv[1], 'rb'), sys.stdout.buffer)"
+    return subprocess.check_output([sys.executable, "-S", "-c", script, file])

@@ -21,7 +21,7 @@ from recall.store.snapshot import Positions, Snapshot
 SIGNALS = (*(signal.__name__ for signal in signals.WEIGHTS), "spelling", "synonyms")
 DEPTH = 50  # of each side's ranking, to begin with
 HEAD = 1.3  # how many fused drawers are scored in full, in depths
-LENDERS = 10  # the best fused drawers, whose neighbours join the head
+LENDERS = 10  # the best fused drawers, whose neighbouring turns join the head
 FLUENT = 0.65  # the familiarity from which the vector side has its full weight
 MISSPELT_NAME = 0.7  # of an exact name's weight
 
@@ -132,13 +132,15 @@ class Search:
     def _gather(
         self, query: Query, scan: Scan, leaders: Leaders, trust: float, depth: int
     ) -> Evidence:
-        """The head: the best by RRF, the very best ones' neighbours, and sources that are named."""
+        """The head: the best by RRF, the turns beside the very best, and sources that are named."""
         handles, fused = fusion.fuse([leaders.keyword, leaders.vector], [1.0, trust])
         head = handles[np.lexsort((scan.ids(handles), -fused))[: int(depth * HEAD)]]
         named, sureness = head[:0], 0.0
         if query.terms:
             named, sureness = self._named(query, scan)
-            head = np.concatenate([head, named, scan.beside(head[:LENDERS])])
+            # The answer to a question need share no word with it, but a keyword hit must.
+            borrowers = scan.turns_beside(head[: LENDERS * (self.request.mode == "hybrid")])
+            head = np.concatenate([head, named, borrowers])
         head = np.unique(head)
         is_named = np.zeros(len(head))
         is_named[np.searchsorted(head, named)] = sureness

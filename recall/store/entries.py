@@ -71,8 +71,8 @@ def merge(archive: Archive, entry: Entry, *, updating: bool = True) -> int:
             _append(archive, row, revision, new)
             archive.run(
                 "UPDATE entries SET revision = ?1, rewritten = iif(?2, ?1, rewritten), title = ?3,"
-                " origin = ?4, redacted = coalesce(?5, redacted) WHERE id = ?6",
-                *(revision, rewritten, *heading, entry.redacted, row),
+                " origin = ?4, redacted = iif(?7, ?5, coalesce(?5, redacted)) WHERE id = ?6",
+                *(revision, rewritten, *heading, entry.redacted, row, bool(edited)),
             )
         return len(new)
 

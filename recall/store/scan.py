@@ -100,10 +100,10 @@ class Scan:
         by_vector = self._vector.leaders(self._allowed, depth)
         return Leaders(by_keyword, by_vector, self._vector.of(by_vector))
 
-    def beside(self, handles: Positions) -> Positions:
-        """The allowed drawers directly before and after these."""
+    def turns_beside(self, handles: Positions) -> Positions:
+        """The allowed turns directly before and after these."""
         found = self._snapshot.neighbours[:, handles].ravel()
-        return found[(found >= 0) & self._allowed[found]]
+        return found[(found >= 0) & self._allowed[found] & (self._snapshot.speaker[found] != 0)]
 
     def named(self, names: list[str], most: int) -> Positions:
         """The first drawers of the allowed sources that have one of the names."""

@@ -2,7 +2,7 @@ from datetime import date, datetime
 
 import pytest
 
-from recall import UsageError
+from recall import Turn, UsageError
 
 NOTES = {
     "adr.md": "Decided in ADR-0042 to keep one queue.",
@@ -131,6 +131,33 @@ def test_filters(memory, household, filters, titles):
         } == titles
 
 
+@pytest.mark.parametrize(
+    ("filters", "found"),
+    [
+        ({"kind": "code"}, ["code"]),
+        ({"kind": ["note", "code"]}, ["code", "note"]),
+        ({"speaker": "ana"}, ["lopes", "silva"]),
+        ({"speaker": ["Ana Silva", "assistant"]}, ["assistant", "silva"]),
+        ({"agent": "claude-code"}, ["assistant", "user"]),
+        ({"path": "*.py"}, ["code"]),
+        ({"path": "src/**/*.py"}, ["code"]),
+        ({"path": "src"}, ["code"]),
+        ({"path": "rc"}, []),
+        ({"where": "Status=draft"}, ["note"]),
+        ({"where": {"draft": True, "due_by": "2024-05-08", "team": "Red"}}, ["note"]),
+        ({"where": ["status=draft", "team=green"]}, []),
+    ],
+)
+def test_filters_across_kinds(memory, vault, new_session, filters, found):
+    front = "---\nstatus: Draft\ndraft: true\ndue-by: 2024-05-08\nteam: [red, blue]\n---\n"
+    vault.fill({"a.md": f"{front}heron note", "src/a.py": "# heron code"})
+    memory.ingest(vault, new_session().say("heron user", "heron assistant").path)
+    memory.add_conversation(
+        "c", [Turn("Ana Silva", "heron silva"), Turn("Ana Lopes", "heron lopes")]
+    )
+    assert sorted(hit.text.split()[-1] for hit in memory.search("heron", **filters)) == found
+
+
 def test_a_filter_applies_before_the_top_k(memory):
     for n in range(600):
         memory.add_document(f"loud {n}", f"Heron heron {n}")
@@ -159,6 +186,9 @@ def test_a_shorter_page_is_the_start_of_a_longer_one(memory, vault):
         ("x", {"since": "soon"}, "'soon' is not a date"),
         ("x", {"until": "2024-02-30"}, "not in the calendar"),
         ("x", {"since": "2025", "until": "2024"}, "is after"),
+        ("x", {"wings": "a"}, "the nearest is 'wing'"),
+        ("x", {"kind": "poem"}, "kind"),
+        ("x", {"where": "status"}, "KEY=VALUE"),
         ("x", {"top_k": 0}, "top_k"),
         ("x", {"mode": "fuzzy"}, "mode"),
     ],

@@ -47,7 +47,7 @@ def test_an_answer_borrows_from_its_question(memory):
             "Ana: Under the gnome.",
         ),
     )
-    assert_decides(memory, "reply", "spare key", "Under the gnome.", "Fine.", mode="lexical")
+    assert_decides(memory, "reply", "spare key", "Under the gnome.", "Fine.")
 
 
 def test_the_rest_of_the_source_counts(memory):

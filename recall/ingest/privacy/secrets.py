@@ -87,6 +87,8 @@ def _is_key(found: re.Match[str]) -> bool:
     if value.startswith("0x") and found[0].lower().startswith("token"):
         return False  # the address of a token
     has_digits, mixed_case = re.search(r"\d", value), re.search(r"(?:[a-z][A-Z].*){4}", value)
+    if not has_digits and re.search("(?i)key|secret|token", value):
+        return False  # the name of one
     return bool(
         has_digits or mixed_case or (found["quote"] and not found[0].lower().startswith("token"))
     )

@@ -5,7 +5,7 @@ from functools import cache
 
 from recall.errors import UnreadableError
 from recall.ingest.readers import conversations, documents, markdown, plain
-from recall.ingest.readers.protocol import File, Reader, Transcript
+from recall.ingest.readers.protocol import UNKNOWN_LAYOUT, File, Reader, Transcript
 from recall.records import Document
 
 __all__ = ["File", "Reader", "Transcript", "read"]
@@ -17,6 +17,8 @@ def reader_for(file: File) -> Reader:
     for reader in _readers():
         if reader.recognises(file):
             return reader
+    if file.path.name.lower().endswith((".json", ".jsonl", ".jsonl.zst", ".zip")):
+        raise UnreadableError(UNKNOWN_LAYOUT)
     raise UnreadableError("not a supported type of file")
 
 

@@ -15,6 +15,7 @@ from recall.text import markup
 
 MAX_BYTES = 50_000_000  # of a file that is read whole
 HEAD_BYTES = 65_536
+UNKNOWN_LAYOUT = "not a known transcript or export layout"
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,10 +72,9 @@ def test_the_json_twin_is_the_same_session_and_gives_way(disk):
         ({"$rewindTo": "unknown"}, ["again"]),
     ],
 )
-def test_a_rewind_empties_the_turns_that_it_takes_back(disk, change, left):
+def test_a_rewind_takes_back_turns(disk, change, left):
     records = [*LOG, change, message("m4", "user", "again")]
-    assert [text for _, text in disk.said(disk.log(records)) if text] == left
-    disk.assert_same_in_instalments(records)
+    assert [text for _, text in disk.said(disk.log(records))] == left
 
 
 def test_a_shortened_history_loses_nothing(disk):

@@ -97,7 +97,7 @@ def test_a_new_canvas_has_no_drawers(read):
         ("a.ipynb", '{"worksheets": []}', "older than format 4"),
         ("a.canvas", "[]", "damaged canvas"),
         ("a.canvas", '{"nodes": [{"x": "left"}]}', "damaged canvas"),
-        ("graph.json", '{"nodes": [{"id": 1}], "edges": []}', "not a supported"),
+        ("graph.json", '{"nodes": [{"id": 1}], "edges": []}', "not a known"),
     ],
     ids=lambda value: value[:20],
 )

@@ -5,9 +5,9 @@ from recall.ingest.readers.conversations import (
     claude_code,
     codex,
     gemini,
-    leftovers,
+    side_files,
     slack,
 )
 from recall.ingest.readers.protocol import Reader
 
-READERS: list[Reader] = [claude_code, codex, gemini, chat_exports, slack, leftovers]
+READERS: list[Reader] = [claude_code, codex, gemini, chat_exports, slack, side_files]

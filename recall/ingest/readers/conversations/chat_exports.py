@@ -6,10 +6,9 @@ from typing import Any
 
 from recall.errors import UnreadableError
 from recall.ingest.readers.conversations import arrays, chatgpt, claude_ai, packing, sniffing
-from recall.ingest.readers.conversations.leftovers import UNKNOWN_LAYOUT
 from recall.ingest.readers.conversations.tools import Tools
 from recall.ingest.readers.conversations.values import Skipped
-from recall.ingest.readers.protocol import File, Transcript
+from recall.ingest.readers.protocol import UNKNOWN_LAYOUT, File, Transcript
 
 _MEMBER = re.compile(r"(?:^|/)conversations(?:-\d+)?\.json$", re.IGNORECASE)
 

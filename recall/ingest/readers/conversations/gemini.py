@@ -29,11 +29,6 @@ def recognises(file: File) -> bool:
 def read(file: File) -> Iterator[Transcript]:
     if file.suffix != ".jsonl" and "messages" in first_lines(file)[0]:
         return _Session(file).read([_whole_session(file)])
-    if file.offset:
-        records = list(new_records(file))
-        if not any(isinstance(record, dict) and "$rewindTo" in record for record in records):
-            return _Session(file).read(records)
-        file.offset = 0  # a rewind is rare, and only a replay can tell which turns it takes back
     return _Session(file).read(new_records(file))
 
 
@@ -82,11 +77,10 @@ class _Session(Log):
                     self.take(message)
 
     def _rewind(self, first: str) -> None:
-        """The archive removes no turn, so those that are taken back are emptied."""
+        """Takes back turns of this reading. Those of an earlier one are archived, and stay."""
         messages = list(self._history)
         for message in messages[messages.index(first) if first in self._history else 0 :]:
-            self.add(Turn(it.speaker, "", it.time, it.id, it.tool) for it in self._history[message])
-            del self._history[message]
+            self.withdraw(self._history.pop(message))
 
     def _turns_of(self, message: str, record: Record) -> Iterator[Turn]:
         time = time_of(record.get("timestamp"))

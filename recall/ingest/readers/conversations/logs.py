@@ -44,6 +44,10 @@ class Log(ABC):
         for turn in turns:
             self._turns.setdefault(key or self.key, {})[turn.id] = turn
 
+    def withdraw(self, turns: Iterable[Turn]) -> None:
+        for turn in turns:
+            self._turns[self.key].pop(turn.id, None)
+
     def note_first(self, name: str, value: Any) -> None:
         if name not in self.memo and string(value):
             self.memo[name] = string(value)

@@ -1,4 +1,4 @@
-"""Files that no conversation reader took, refused with a reason so that none is stored whole."""
+"""The files of an unpacked export that hold no messages, or only repeat them."""
 
 from typing import NoReturn
 
@@ -6,9 +6,6 @@ from recall.errors import UnreadableError
 from recall.ingest.readers.conversations import slack
 from recall.ingest.readers.protocol import File
 
-UNKNOWN_LAYOUT = "not a known transcript or export layout"
-
-_SUFFIXES = (".json", ".jsonl", ".jsonl.zst", ".zip")
 _SIDE_FILES = frozenset(
     (
         *slack.LISTS,
@@ -21,16 +18,10 @@ _MARKS_OF_AN_EXPORT = ("conversations.json", "conversations-000.json", "channels
 
 
 def recognises(file: File) -> bool:
-    return file.path.name.lower().endswith(_SUFFIXES) or _is_side_file(file)
-
-
-def read(file: File) -> NoReturn:
-    if _is_side_file(file):
-        raise UnreadableError("a side file of a chat export, whose messages are in other files")
-    raise UnreadableError(UNKNOWN_LAYOUT)
-
-
-def _is_side_file(file: File) -> bool:
     return file.path.name.lower() in _SIDE_FILES and any(
         file.path.with_name(name).exists() for name in _MARKS_OF_AN_EXPORT
     )
+
+
+def read(file: File) -> NoReturn:
+    raise UnreadableError("a side file of a chat export, whose messages are in other files")
