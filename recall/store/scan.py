@@ -103,7 +103,8 @@ class Scan:
     def turns_beside(self, handles: Positions) -> Positions:
         """The allowed turns directly before and after these."""
         found = self._snapshot.neighbours[:, handles].ravel()
-        return found[(found >= 0) & self._allowed[found] & (self._snapshot.speaker[found] != 0)]
+        is_turn: Mask = self._snapshot.speaker[found] != 0
+        return found[is_turn & self._allowed[found] & (found >= 0)]
 
     def named(self, names: list[str], most: int) -> Positions:
         """The first drawers of the allowed sources that have one of the names."""
