@@ -63,13 +63,13 @@ def fill_large(memory: Recall) -> None:
             memory.add_conversation(f"{number}/{item.id}", item.turns or (), date=item.date)
 
 
+def vault_questions(name: str) -> list[str]:
+    return [case.query for case in casefile.load(HERE / "cases" / f"{name}.yaml").cases]
+
+
 def questions() -> list[str]:
     """270 questions: as many about the vaults as about SciFact and about the chats."""
-    asked = [
-        case.query
-        for file in sorted(HERE.glob("cases/vault-*.yaml"))
-        for case in casefile.load(file).cases
-    ]
+    asked = [query for name in VAULTS[:3] for query in vault_questions(name)]
     for suite, file in (("beir", "scifact.tar.xz"), ("longmemeval", "longmemeval_s_dev.json.xz")):
         asked += evenly_spaced(
             [it.text for haystack in haystacks(suite, file) for it in haystack.questions], 90

@@ -7,9 +7,18 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 Input = TypeVar("Input")
+
+RECALL = [Path(sys.executable).with_name("recall")]
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,11 @@ class Row:
     detail: str
     at_least: float | None = None
     at_most: float | None = None
+
+    @classmethod
+    def speedup(cls, what: str, peer: str, ours: float, theirs: float, unit: str, target: float | None) -> "Row":
+        detail = f"{ours:.3g} {unit} against {theirs:.4g} {unit}"
+        return cls(f"{what}: times as fast as {peer}", theirs / ours, detail, at_least=target)
 
     @property
     def met(self) -> bool:
@@ -46,18 +60,19 @@ def medians_ms(
     return [statistics.median(its_times) * 1000 for its_times in times]
 
 
-def command_cost(*arguments: object) -> tuple[float, float]:
-    """The CPU seconds and the peak megabytes of one `recall` command, start-up included."""
+def cost(command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> Cost:
+    """Of one command, start-up included."""
     # A child starts with its parent's peak, so a small process stands between this one and it.
-    script = (
-        "import resource, subprocess, sys;"
-        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-        "it = resource.getrusage(resource.RUSAGE_CHILDREN);"
-        "print(it.ru_utime + it.ru_stime, it.ru_maxrss)"
-    )
-    command = [sys.executable, "-c", script, sys.executable, "-m", "recall", *map(str, arguments)]
-    seconds, peak = map(float, subprocess.check_output(command).split())
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    script = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdin=subprocess.DEVNULL, capture_output=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
+    output = subprocess.check_output([sys.executable, "-c", script, *command], env=environment)
+    wall, cpu, peak = map(float, output.split())
+    return Cost(wall, cpu, peak / (1e6 if sys.platform == "darwin" else 1e3))
 
 
 def main(benchmarks: Mapping[str, Callable[[], Iterator[Row]]]) -> None:

@@ -113,8 +113,7 @@ def weak() -> Iterator[Row]:
         name: evenly_spaced([it.text for it in its.questions], 100)
         for name, its in haystacks.items()
     }
-    for file in sorted(corpora.HERE.glob("cases/vault-*.yaml")):
-        asked[file.stem] = [case.query for case in casefile.load(file).cases]
+    asked |= {name: corpora.vault_questions(name) for name in corpora.VAULTS[:3]}
     for name, own in asked.items():
         with corpora.temporary_home() as memory:
             if name in haystacks:

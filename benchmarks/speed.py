@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks import corpora, usual_recipe
 from benchmarks.fusion_alone import FusionAlone
-from benchmarks.measuring import Row, command_cost, main, medians_ms
+from benchmarks.measuring import RECALL, Row, cost, main, medians_ms
 from recall import Recall
 
 
@@ -26,13 +26,8 @@ def search() -> Iterator[Row]:
             ours, theirs = medians_ms(
                 [memory.search, lambda it: usual.search(it, known.embed_query(it))], queries
             )
-            size = f"{filled.status().drawers:,} drawers"
-            yield Row(
-                f"Warm search at {size}, times the baseline's speed",
-                theirs / ours,
-                f"{ours:.2f} ms against {theirs:.1f} ms",
-                at_least=10,
-            )
+            what = f"Warm search at {filled.status().drawers:,} drawers"
+            yield Row.speedup(what, "the baseline", ours, theirs, "ms", 10)
 
             whole, plain = medians_ms([filled.search, FusionAlone(filled)], queries)
             yield Row(
@@ -61,30 +56,23 @@ def search() -> Iterator[Row]:
 def ingest() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as home, Recall(home) as memory:
         memory.embedder.fetch()
-        ours, peak = command_cost("ingest", corpora.vault("vault-logseq-docs"), "--home", home)
+        ours = cost([*RECALL, "ingest", corpora.vault("vault-logseq-docs"), "--home", home])
         texts = list(corpora.model_inputs(memory).values())
-        for order, ordered, target in (
-            ("file order", texts, 3),
-            ("order of length", sorted(texts, key=len), None),
+        for number, (baseline, ordered, target) in enumerate(
+            [("the baseline", texts, 3), ("one that sorts its batches by length", sorted(texts, key=len), None)]
         ):
             start = time.process_time()
-            usual_recipe.UsualRecipe(
-                Path(home, f"{order}.db"), ordered, usual_recipe.embed(ordered)
-            )
+            usual_recipe.UsualRecipe(Path(home, f"{number}.db"), ordered, usual_recipe.embed(ordered))
             theirs = time.process_time() - start
-            what = (
-                f"Ingest of vault-logseq-docs, times the baseline's speed with batches in {order}"
-            )
-            yield Row(what, theirs / ours, f"{ours:.1f} s against {theirs:.1f} s", at_least=target)
-    yield Row("Peak memory of that ingest, MB", peak, "", at_most=400)
+            yield Row.speedup("Ingest of vault-logseq-docs, CPU time", baseline, ours.cpu, theirs, "s", target)
+    yield Row("Peak memory of that ingest, MB", ours.megabytes, "", at_most=400)
 
 
 def ingest_large() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as home:
-        seconds, peak = command_cost("ingest", corpora.vault("vault-tldr"), "--home", home)
-    yield Row(
-        "Peak memory of an ingest of vault-tldr, MB", peak, f"{seconds:.0f} s of CPU", at_most=600
-    )
+        used = cost([*RECALL, "ingest", corpora.vault("vault-tldr"), "--home", home])
+        detail = f"{used.cpu:.0f} s of CPU, with {Recall(home).status().model}"
+    yield Row("Peak memory of an ingest of vault-tldr, MB", used.megabytes, detail, at_most=600)
 
 
 def ingest_again() -> Iterator[Row]:
