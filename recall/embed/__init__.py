@@ -1,6 +1,7 @@
 """Text to vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Protocol
 
 import numpy as np
@@ -19,7 +20,7 @@ class Embedder(Protocol):
         """The model's identity. Vectors made under different names are never compared."""
 
     def fetch(self) -> None:
-        """Gets whatever the model needs. No other method uses the network."""
+        """Gets whatever the model needs. No other method downloads anything."""
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit vector for each text, from all of that text and from nothing else."""
@@ -46,3 +47,18 @@ def require_same_model(stored: str | None, embedder: Embedder) -> None:
         raise ModelUnavailableError(
             f"The index holds vectors of {stored}, not {embedder.name}, until `recall rebuild`"
         )
+
+
+@contextmanager
+def unavailable_on_error(what: str) -> Iterator[None]:
+    """For calls into model libraries, whose errors have no common base and run to many lines."""
+    try:
+        yield
+    except ModelUnavailableError:
+        raise
+    except Exception as error:
+        raise ModelUnavailableError(f"{what} ({one_line(str(error) or repr(error))})") from error
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())[:200].rstrip(". ")

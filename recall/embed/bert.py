@@ -1,6 +1,10 @@
-"""Builds an int8 ONNX graph for a BERT classifier from its published weights, without torch."""
+"""Builds an ONNX graph for a BERT-family model from its published weights, without torch.
+
+A graph takes one text's `input_ids` and `token_type_ids`, each int64 of shape (1, tokens).
+"""
 
 import json
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,78 +19,160 @@ _FUSED = "com.microsoft"  # onnxruntime's own operators
 _PEAK = 63
 
 
-def classifier_graph(folder: Path) -> bytes:
-    """Takes one text's `ids` and `types`, each int32 of shape (1, tokens), and gives its logits."""
-    config = json.loads((folder / "config.json").read_text("utf-8"))
-    graph = _Graph(load_file(folder / "model.safetensors"), config)
-    state = graph.embeddings("bert.embeddings")
-    for layer in range(config["num_hidden_layers"]):
-        state = graph.encoder_layer(state, f"bert.encoder.layer.{layer}")
-    first_token = graph.node("Gather", state, graph.constant(np.array(0)), axis=1)
-    pooled = graph.node("Tanh", graph.linear(first_token, "bert.pooler.dense"))
-    logits = graph.node("Gemm", pooled, *graph.parameters("classifier"), transB=1)
+@dataclass(frozen=True)
+class _Family:
+    """What an architecture calls the parts of a layer."""
+
+    layers: str = "encoder.layer"
+    projections: str = "attention.self.query attention.self.key attention.self.value"
+    attended: tuple[str, str] = ("attention.output.dense", "attention.output.LayerNorm")
+    widen: str = "intermediate.dense"
+    narrow: tuple[str, str] = ("output.dense", "output.LayerNorm")
+    first_position: int = 0
+
+
+_ROBERTA = _Family(first_position=2)
+_FAMILIES = {
+    "bert": _Family(),
+    "roberta": _ROBERTA,
+    "xlm-roberta": _ROBERTA,
+    "mpnet": replace(
+        _ROBERTA,
+        projections="attention.attn.q attention.attn.k attention.attn.v",
+        attended=("attention.attn.o", "attention.LayerNorm"),
+    ),
+    "distilbert": _Family(
+        "transformer.layer",
+        "attention.q_lin attention.k_lin attention.v_lin",
+        ("attention.out_lin", "sa_layer_norm"),
+        "ffn.lin1",
+        ("ffn.lin2", "output_layer_norm"),
+    ),
+}
+
+
+def write_graph(folder: Path, target: Path, *, int8: bool, classifier: bool) -> None:
+    """The graph gives the classifier's logits, or else every token's last state."""
+    graph = _Graph(folder, int8)
+    result = graph.encoder()
+    if classifier:
+        first_token = graph.node("Gather", result, graph.constant(0), axis=1)
+        pooled = graph.node("Tanh", graph.linear(first_token, "pooler.dense"))
+        result = graph.node("Gemm", pooled, *graph.parameters("classifier"), transB=1)
     inputs = [
-        helper.make_tensor_value_info(it, TensorProto.INT32, [1, "n"]) for it in ("ids", "types")
+        helper.make_tensor_value_info(it, TensorProto.INT64, [1, "n"])
+        for it in ("input_ids", "token_type_ids")
     ]
-    outputs = [helper.make_tensor_value_info(logits, TensorProto.FLOAT, None)]
+    outputs = [helper.make_tensor_value_info(result, TensorProto.FLOAT, None)]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "bert", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
         ir_version=8,
     )
-    return bytes(model.SerializeToString())
+    # Weights in a file of their own are mapped, so a query reads only its own words' rows.
+    onnx.save(model, target, save_as_external_data=True, location="weights")
 
 
 class _Graph:
     """Each method adds nodes and returns the name of their result."""
 
-    def __init__(self, weights: dict[str, NDArray[Any]], config: dict[str, Any]) -> None:
-        self.weights, self.config = weights, config
+    def __init__(self, folder: Path, int8: bool) -> None:
+        self.config = config = json.loads((folder / "config.json").read_bytes())
+        kind = config.get("model_type")
+        activation = config.get("hidden_act", config.get("activation", "gelu"))
+        positions = config.get("position_embedding_type", "absolute")
+        if kind not in _FAMILIES or (activation, positions) != ("gelu", "absolute"):
+            raise ValueError(
+                f"{kind} with {activation} and {positions} positions needs an ONNX file"
+                " or the sentence-transformers provider"
+            )
+        self.family, self.int8 = _FAMILIES[kind], int8
+        self.weights = {
+            _plain_name(name): weight.astype(np.float32, copy=False)
+            for name, weight in load_file(folder / "model.safetensors").items()
+        }
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
-    def embeddings(self, name: str) -> str:
-        kinds = ("word", "position", "token_type")
-        tables = [self.constant(self.weights[f"{name}.{kind}_embeddings.weight"]) for kind in kinds]
-        inputs = ("ids", "types", *tables, *self.parameters(f"{name}.LayerNorm"))
-        state = self.node(
-            "EmbedLayerNormalization", *inputs, domain=_FUSED, epsilon=self.config["layer_norm_eps"]
-        )
-        self.nodes[-1].output.append("unused_mask")
+    def encoder(self) -> str:
+        length = self.node("Gather", self.node("Shape", "input_ids"), self.constant(1))
+        positions = self.node("Range", self.constant(0), length, self.constant(1))
+        state, bias = self.embeddings(positions), self.distance_bias(positions)
+        for layer in range(self.config.get("num_hidden_layers") or self.config["n_layers"]):
+            state = self.layer(state, bias, f"{self.family.layers}.{layer}")
         return state
 
-    def encoder_layer(self, state: str, name: str) -> str:
-        parts = (
-            self.linear(state, f"{name}.attention.self.{it}") for it in ("query", "key", "value")
-        )
-        heads = self.config["num_attention_heads"]
-        attended = self.node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=heads)
-        state = self.residual(attended, state, f"{name}.attention.output")
-        wide = self.node("Gelu", self.linear(state, f"{name}.intermediate.dense"), domain=_FUSED)
-        return self.residual(wide, state, f"{name}.output")
+    def embeddings(self, positions: str) -> str:
+        words = self.weights["embeddings.word_embeddings.weight"]
+        table = self.constant(words.astype(np.float16) if self.int8 else words)
+        state = self.node("Cast", self.node("Gather", table, "input_ids"), to=TensorProto.FLOAT)
+        types = self.weights.get("embeddings.token_type_embeddings.weight")
+        if types is not None:
+            typed = self.node("Gather", self.constant(types), "token_type_ids")
+            state = self.node("Add", state, typed)
+        places = self.weights["embeddings.position_embeddings.weight"][self.family.first_position :]
+        state = self.node("Add", state, self.node("Gather", self.constant(places), positions))
+        return self.normalised(state, "embeddings.LayerNorm")
 
-    def residual(self, branch: str, trunk: str, name: str) -> str:
-        total = self.node("Add", self.linear(branch, f"{name}.dense"), trunk)
-        scale_and_shift = self.parameters(f"{name}.LayerNorm")
-        return self.node(
-            "LayerNormalization", total, *scale_and_shift, epsilon=self.config["layer_norm_eps"]
+    def distance_bias(self, positions: str) -> str:
+        """MPNet adds to each attention score a weight for the distance between the two tokens."""
+        weights = self.weights.get("encoder.relative_attention_bias.weight")
+        if weights is None:
+            return ""
+        longest = self.config["max_position_embeddings"]
+        offsets = np.r_[0:longest, -longest:0]  # so that a negative offset indexes from the end
+        # 16 buckets each way: one for each distance below 8, then two for each doubling.
+        distances = np.abs(offsets)
+        far = 8 + (2 * np.log2(np.maximum(distances, 8) / 8)).astype(int)
+        buckets = np.where(distances < 8, distances, np.minimum(far, 15)) + 16 * (offsets > 0)
+        between = self.node("Sub", positions, self.node("Unsqueeze", positions, self.constant([1])))
+        return self.node("Gather", self.constant(weights[buckets].T[None]), between, axis=2)
+
+    def layer(self, state: str, bias: str, name: str) -> str:
+        family = self.family
+        parts = [self.linear(state, f"{name}.{it}") for it in family.projections.split()]
+        heads = self.config.get("num_attention_heads") or self.config["n_heads"]
+        attended = self.node(
+            "MultiHeadAttention", *parts, "", "", bias, domain=_FUSED, num_heads=heads
         )
+        state = self.residual(attended, state, name, *family.attended)
+        wide = self.node("Gelu", self.linear(state, f"{name}.{family.widen}"), domain=_FUSED)
+        return self.residual(wide, state, name, *family.narrow)
+
+    def residual(self, branch: str, trunk: str, layer: str, linear: str, norm: str) -> str:
+        total = self.node("Add", self.linear(branch, f"{layer}.{linear}"), trunk)
+        return self.normalised(total, f"{layer}.{norm}")
+
+    def normalised(self, state: str, name: str) -> str:
+        epsilon = self.config.get("layer_norm_eps", 1e-12)
+        return self.node("LayerNormalization", state, *self.parameters(name), epsilon=epsilon)
 
     def linear(self, state: str, name: str) -> str:
-        weight = self.weights[f"{name}.weight"].T
-        scale = np.abs(weight).max(axis=0) / _PEAK
-        quantised, bias = np.rint(weight / scale).astype(np.int8), self.weights[f"{name}.bias"]
-        inputs = (self.constant(quantised), self.constant(scale), "", self.constant(bias))
-        return self.node("DynamicQuantizeMatMul", state, *inputs, domain=_FUSED)
+        weight, bias = self.weights[f"{name}.weight"].T, self.constant(self.weights[f"{name}.bias"])
+        if not self.int8:
+            return self.node("Add", self.node("MatMul", state, self.constant(weight)), bias)
+        scale = np.abs(weight).max(axis=0, initial=1e-12) / _PEAK
+        quantised = self.constant(np.rint(weight / scale).astype(np.int8))
+        return self.node(
+            "DynamicQuantizeMatMul", state, quantised, self.constant(scale), "", bias, domain=_FUSED
+        )
 
     def parameters(self, name: str) -> list[str]:
         return [self.constant(self.weights[f"{name}.{part}"]) for part in ("weight", "bias")]
 
-    def constant(self, array: NDArray[Any]) -> str:
-        self.constants.append(numpy_helper.from_array(array, f"constant{len(self.constants)}"))
-        return str(self.constants[-1].name)
+    def constant(self, value: NDArray[Any] | int | list[int]) -> str:
+        name = f"constant{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         output = f"value{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
         return output
+
+
+def _plain_name(name: str) -> str:
+    """A checkpoint with a head puts its family first, and the earliest ones say gamma and beta."""
+    first, _, rest = name.partition(".")
+    name = rest if first in _FAMILIES else name
+    return name.replace(".gamma", ".weight").replace(".beta", ".bias")

@@ -2,11 +2,15 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from recall.errors import ModelUnavailableError
+
+_TIMEOUT = 30
 
 
 @dataclass(frozen=True)
@@ -34,19 +38,37 @@ class ModelFiles:
         return folder
 
     def _ask_hub(self, download: bool) -> Path:
-        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        from huggingface_hub import hf_hub_download
-
-        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-        try:
-            # With the revision pinned, a file that is already cached costs no request.
-            paths = [
-                hf_hub_download(
-                    self.repository, name, revision=self.revision, local_files_only=not download
+        paths = []
+        for name in self.names:
+            with _client(self.repository, download, name) as client:
+                # With the revision pinned, a file that is already cached costs no request.
+                paths.append(
+                    client.hf_hub_download(
+                        self.repository, name, revision=self.revision, local_files_only=not download
+                    )
                 )
-                for name in self.names
-            ]
-        except Exception as error:  # the client passes on those of its HTTP library
-            why = f"could not be downloaded ({type(error).__name__})" if download else "is missing"
-            raise ModelUnavailableError(f"The model {self.repository} {why}") from error
         return Path(paths[0]).parents[self.names[0].count("/")]
+
+
+def contents(repository: str, *, download: bool) -> tuple[str, list[str]]:
+    """The newest revision, and the names of its files."""
+    if not download:
+        raise ModelUnavailableError(f"The model {repository} is missing")
+    with _client(repository, download, "its list of files") as client:
+        info = client.model_info(repository, timeout=_TIMEOUT)
+        return info.sha, [file.rfilename for file in info.siblings]
+
+
+@contextmanager
+def _client(repository: str, download: bool, wanted: str) -> Iterator[Any]:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    import huggingface_hub
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        yield huggingface_hub
+    except Exception as error:  # the client passes on those of its HTTP library
+        failure = f"could not be downloaded ({type(error).__name__} for {wanted})"
+        raise ModelUnavailableError(
+            f"The model {repository} {failure if download else 'is missing'}"
+        ) from error

@@ -7,17 +7,20 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from recall.errors import ModelUnavailableError
 
 _PIECED = 0.3
+_GPUS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def load_session(graph: Path, *, optimise: bool = True) -> Any:
+def load_session(graph: Path, *, optimise: bool = True, gpu: bool = False) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
     import onnxruntime
 
@@ -27,17 +30,30 @@ def load_session(graph: Path, *, optimise: bool = True) -> Any:
     if not optimise:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level = 3
+    gpus = [it for it in onnxruntime.get_available_providers() if gpu and it in _GPUS]
     try:
-        return onnxruntime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(str(graph), options, [*gpus, "CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors have no common base
-        raise _damaged(graph) from error
+        raise damaged(graph) from error
+
+
+def run(session: Any, ids: Sequence[int], types: Sequence[int] | None = None) -> NDArray[Any]:
+    """The graph's first output for one text."""
+    row = np.array([ids], np.int64)
+    feed = {
+        "input_ids": row,
+        "attention_mask": np.ones_like(row),
+        "token_type_ids": np.zeros_like(row) if types is None else np.array([types], np.int64),
+    }
+    output = session.run(None, {it.name: feed[it.name] for it in session.get_inputs()})[0]
+    return np.asarray(output[0], np.float32)
 
 
 def load_tokenizer(file: Path) -> CompiledTokenizer:
     try:
         return Tokenizer.from_file(str(file)).compile()
     except Exception as error:
-        raise _damaged(file) from error
+        raise damaged(file) from error
 
 
 def english_share(tokenizer: CompiledTokenizer, text: str) -> float:
@@ -61,5 +77,5 @@ def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[
         return list(pool.map(work, items))
 
 
-def _damaged(file: Path) -> ModelUnavailableError:
+def damaged(file: Path) -> ModelUnavailableError:
     return ModelUnavailableError(f"The model file {file.resolve()} is damaged; delete it")
