@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import numpy as np
-from huggingface_hub import hf_hub_download
+import pytest
 
 from recall import Recall
-from recall.embed import minilm, runtime
+from recall.embed import providers
 
 TEXTS = [
     "Feed the starter with rye flour every morning.",
@@ -16,30 +16,20 @@ TEXTS = [
 ]
 
 
-def test_vectors_agree_with_the_float32_model(model):
-    graph, vocabulary = (
-        hf_hub_download(minilm.REPOSITORY, name, revision=minilm.REVISION)
-        for name in ("onnx/model.onnx", minilm.TOKENIZER)
-    )
-    session, tokenizer = runtime.load_session(graph), runtime.load_tokenizer(vocabulary)
-    for text, ours in zip(TEXTS, model.embed(TEXTS), strict=True):
-        ids = np.array([tokenizer.encode(text, truncation=None, padding=None).ids])
-        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        exact = session.run(None, feed)[0][0].mean(axis=0)
-        assert ours @ exact / np.linalg.norm(exact) >= 0.98
+def test_vectors_agree_with_the_float32_build(model, fetched):
+    exact = fetched(f"{providers.DEFAULT}#float32")
+    cosines = (model.embed(TEXTS) * exact.embed(TEXTS)).sum(axis=1)
+    assert all(0.98 < cosine < 0.9999 for cosine in cosines)
 
 
 def test_a_vector_does_not_depend_on_its_company(model):
     assert np.array_equal(model.embed(TEXTS)[0], model.embed(TEXTS[:1])[0])
 
 
-def test_the_end_of_a_long_text_reaches_its_vector(model):
-    filler = "The committee met and approved the minutes. " * 40
-    volcano, violin = model.embed(
-        [filler + "Volcanoes erupt lava. " * 20, filler + "Violins need rosin. " * 20]
-    )
-    query = model.embed_query("volcanic eruption")
-    assert volcano @ query > violin @ query + 0.05
+def test_it_knows_english_only(model):
+    assert model.familiarity("feed the starter") == 1
+    assert model.familiarity("Sauerteig füttern") == pytest.approx(0.3)
+    assert model.familiarity("발효종에 밥 주기") == 0
 
 
 def test_without_the_model_keywords_work_and_say_so(spawn, household, tmp_path):
@@ -60,8 +50,7 @@ def test_without_the_model_keywords_work_and_say_so(spawn, household, tmp_path):
 
 def test_vectors_of_another_model_are_never_mixed_in(memory, household, home):
     memory.ingest(household)
-    other = minilm.MiniLM(home / "models")
-    other.name = "another model"
+    other = providers.load("ngrams", home / "models")
     household.write("new.md", "Quinces ripen late.")
     with Recall(home, embedder=other) as changed:
         assert changed.ingest(household).embedded == 0
