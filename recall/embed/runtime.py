@@ -1,7 +1,6 @@
 """Running BERT-style graphs on onnxruntime: one text a call, one call a core."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,11 +8,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import CompiledTokenizer, Tokenizer
 
 from recall.errors import ModelUnavailableError
 
-_PIECED = 0.3
 _GPUS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 
 Item = TypeVar("Item")
@@ -47,25 +44,6 @@ def run(session: Any, ids: Sequence[int], types: Sequence[int] | None = None) ->
     }
     output = session.run(None, {it.name: feed[it.name] for it in session.get_inputs()})[0]
     return np.asarray(output[0], np.float32)
-
-
-def load_tokenizer(file: Path) -> CompiledTokenizer:
-    try:
-        return Tokenizer.from_file(str(file)).compile()
-    except Exception as error:
-        raise damaged(file) from error
-
-
-def english_share(tokenizer: CompiledTokenizer, text: str) -> float:
-    """The share of a text's letters that an English vocabulary makes sense of.
-
-    A word that it holds whole counts in full. One that it must piece together, such as jargon, a
-    typing error or German, counts for little, and one in another script for nothing.
-    """
-    words = re.findall(r"[^\W\d_]+", text.lower())
-    latin = (word for word in words if max(word) < "\u0250")
-    known = sum(len(word) * (1 if tokenizer.token_to_id(word) else _PIECED) for word in latin)
-    return known / max(1, sum(map(len, words)))
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
