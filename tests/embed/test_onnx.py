@@ -23,9 +23,9 @@ def folder(new_vault, published):
 
 def test_a_graph_built_from_weights_agrees_with_the_published_graph(folder, fetched):
     exact = fetched(f"{providers.DEFAULT}#onnx/model.onnx").embed_query(TEXT)
-    built = fetched(f"onnx:{folder.path}#float32").embed_query(TEXT)
+    built = fetched(f"onnx:{folder.path}").embed_query(TEXT)
     assert built == pytest.approx(exact, abs=1e-5)
-    assert 0.98 < fetched(f"onnx:{folder.path}").embed_query(TEXT) @ exact < 0.9999
+    assert 0.98 < fetched(f"onnx:{folder.path}#int8").embed_query(TEXT) @ exact < 0.9999
 
 
 def test_a_models_own_prefixes_pooling_and_window_are_used(folder, fetched, monkeypatch):

@@ -1,4 +1,4 @@
-"""BERT-family models on onnxruntime: `onnx:MODEL`, `onnx:MODEL#float32`, `onnx:MODEL#FILE.onnx`."""
+"""BERT-family models on onnxruntime: `onnx:MODEL`, perhaps with #int8, #float32 or #FILE.onnx."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -15,7 +15,8 @@ from recall.errors import UsageError
 
 _TOKENIZER = "tokenizer.json"
 _FLOAT32_FILES = ("onnx/model.onnx", "model.onnx")
-_USUAL_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", *_FLOAT32_FILES)
+_INT8_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx")
+_FILES_OF_BUILD = {"int8": _INT8_FILES, "float32": _FLOAT32_FILES, "": _INT8_FILES + _FLOAT32_FILES}
 _QUANTISED = re.compile("quant|int8")  # such a graph is slower on a GPU, which lacks its operators
 _POOL: dict[str, Callable[[Vectors], Any]] = {
     "mean": lambda states: states.sum(axis=0),
@@ -81,8 +82,7 @@ class Onnx:
     def _graph_among(self, listing: Collection[str]) -> str | None:
         if self._build.endswith(".onnx"):
             return self._build
-        candidates = _FLOAT32_FILES if self._build else _USUAL_FILES
-        return next((name for name in candidates if name in listing), None)
+        return next((name for name in _FILES_OF_BUILD[self._build] if name in listing), None)
 
     @cached_property
     def _files(self) -> _Files:
@@ -104,14 +104,16 @@ class Onnx:
         folder, graph = self._files.folder, self._files.graph
         if graph:
             return runtime.load_session(folder / graph, gpu=not _QUANTISED.search(graph))
+        # Unasked, only measured models are quantised: MPNet's vectors would fall to cosine 0.92.
+        int8 = self._build == "int8" if self._build else self._source.name in sources.PINNED
         with unavailable_on_error(f"The model {self.name} cannot be loaded"):
-            return graphs.session(folder, self._folder, int8=not self._build)
+            return graphs.session(folder, self._folder, int8=int8)
 
 
 def _split_build(model: str) -> tuple[str, str]:
     place, mark, build = model.rpartition("#")
-    if mark and (build == "float32" or build.endswith(".onnx")):
+    if mark and (build in ("int8", "float32") or build.endswith(".onnx")):
         return place, build
     if mark and not re.search(r"[/\\]", build):  # else it is part of a folder's path
-        raise UsageError(f"After # comes float32 or the name of an .onnx file, not {build!r}.")
+        raise UsageError(f"After # comes int8, float32 or an .onnx file, not {build!r}.")
     return model, ""
