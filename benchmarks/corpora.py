@@ -11,9 +11,9 @@ from pathlib import Path
 import platformdirs
 
 from recall import Recall
-from recall.embed import Embedder, Vectors
+from recall.embed import Embedder, Vectors, providers
 from recall.eval import casefile
-from recall.eval.cache import CachedEmbedder
+from recall.eval.cache import EmbeddingCache
 from recall.eval.suites import SUITES
 from recall.eval.tasks import Haystack, evenly_spaced
 from recall.text.context import model_input
@@ -40,14 +40,24 @@ def haystacks(suite: str, file: str) -> Sequence[Haystack]:
     return SUITES[suite](DATA / file)[0].haystacks
 
 
+@cache
+def models() -> EmbeddingCache:
+    return EmbeddingCache()
+
+
+def default_model() -> Embedder:
+    return models().load(providers.DEFAULT)
+
+
 @contextmanager
-def temporary_home() -> Iterator[Recall]:
-    """With the shipped model, whose vectors are kept between runs."""
+def temporary_home(model: str | None = providers.DEFAULT) -> Iterator[Recall]:
+    """Its vectors are kept between runs. With no model named, it chooses as any home does."""
     with (
         tempfile.TemporaryDirectory() as home,
-        closing(CachedEmbedder(Recall(home).embedder, CACHE / "bench")) as embedder,
-        Recall(home, embedder=embedder) as memory,
+        closing(models()),
+        Recall(home, load_model=models().load) as memory,
     ):
+        memory.ingest(model=model)
         yield memory
 
 

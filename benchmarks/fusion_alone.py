@@ -1,8 +1,11 @@
 """`recall` with its ranking cut off after RRF: a yardstick for what the rest of it costs."""
 
+from pathlib import Path
+
 import numpy as np
 
-from recall import Hit, Recall
+from recall import Hit
+from recall.embed import Embedder
 from recall.records import TOP_K, Filters
 from recall.search import engine, fusion
 from recall.search.query import weighted_terms
@@ -12,8 +15,8 @@ from recall.store.snapshot import Snapshot
 
 
 class FusionAlone:
-    def __init__(self, memory: Recall) -> None:
-        self._embedder, self._index = memory.embedder, Databases(memory.home).index
+    def __init__(self, home: Path, embedder: Embedder) -> None:
+        self._embedder, self._index = embedder, Databases(home).index
         self._snapshot: Snapshot | None = None
 
     def __call__(self, query: str) -> list[Hit]:

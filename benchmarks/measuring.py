@@ -30,7 +30,9 @@ class Row:
     at_most: float | None = None
 
     @classmethod
-    def speedup(cls, what: str, peer: str, ours: float, theirs: float, unit: str, target: float | None) -> "Row":
+    def speedup(
+        cls, what: str, peer: str, ours: float, theirs: float, unit: str, target: float | None
+    ) -> "Row":
         detail = f"{ours:.3g} {unit} against {theirs:.4g} {unit}"
         return cls(f"{what}: times as fast as {peer}", theirs / ours, detail, at_least=target)
 

@@ -19,7 +19,7 @@ _OTHER_PARTICLE = {"을": "에서", "를": "에서", "의": "는", "에서": "�
 def vaults() -> Iterator[Row]:
     """`recall bench self` on each vault, and the model-labelled questions."""
     for name in corpora.VAULTS:
-        with corpora.temporary_home() as memory:
+        with corpora.temporary_home(None) as memory:
             memory.ingest(corpora.vault(name))
             firsts = defaultdict(list)
             for kind, (query, right) in selftest.draw(memory, SAMPLE):
@@ -65,7 +65,7 @@ def east_asian() -> Iterator[Row]:
         ("zh", "stray spaces", spaced),
         ("ja", "stray spaces", spaced),
     ]
-    with corpora.temporary_home() as memory:
+    with corpora.temporary_home(None) as memory:
         memory.ingest(corpora.vault("vault-tldr"))
         pages = {
             it.origin: (it.room, "\n".join(drawer.text for drawer in it.document.drawers))
@@ -115,7 +115,7 @@ def weak() -> Iterator[Row]:
     }
     asked |= {name: corpora.vault_questions(name) for name in corpora.VAULTS[:3]}
     for name, own in asked.items():
-        with corpora.temporary_home() as memory:
+        with corpora.temporary_home(None) as memory:
             if name in haystacks:
                 for item in haystacks[name].items:
                     item.add_to(memory)

@@ -19,8 +19,8 @@ def search() -> Iterator[Row]:
         corpora.fill_large(filled)
         inputs, queries = corpora.model_inputs(filled), corpora.questions()
         texts = list(inputs.values())
-        vectors = filled.embedder.embed(texts)
-        known = corpora.KnownQueries(filled.embedder, queries)
+        vectors = corpora.default_model().embed(texts)
+        known = corpora.KnownQueries(corpora.default_model(), queries)
         usual = usual_recipe.UsualRecipe(filled.home / "usual.db", texts, vectors)
         with Recall(filled.home, embedder=known) as memory:
             ours, theirs = medians_ms(
@@ -29,7 +29,9 @@ def search() -> Iterator[Row]:
             what = f"Warm search at {filled.status().drawers:,} drawers"
             yield Row.speedup(what, "the baseline", ours, theirs, "ms", 10)
 
-            whole, plain = medians_ms([filled.search, FusionAlone(filled)], queries)
+            whole, plain = medians_ms(
+                [filled.search, FusionAlone(filled.home, corpora.default_model())], queries
+            )
             yield Row(
                 "The same with the query's embedding, times that with RRF alone",
                 whole / plain,
@@ -55,16 +57,23 @@ def search() -> Iterator[Row]:
 
 def ingest() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as home, Recall(home) as memory:
-        memory.embedder.fetch()
+        corpora.default_model().fetch()
         ours = cost([*RECALL, "ingest", corpora.vault("vault-logseq-docs"), "--home", home])
         texts = list(corpora.model_inputs(memory).values())
         for number, (baseline, ordered, target) in enumerate(
-            [("the baseline", texts, 3), ("one that sorts its batches by length", sorted(texts, key=len), None)]
+            [
+                ("the baseline", texts, 3),
+                ("one that sorts its batches by length", sorted(texts, key=len), None),
+            ]
         ):
             start = time.process_time()
-            usual_recipe.UsualRecipe(Path(home, f"{number}.db"), ordered, usual_recipe.embed(ordered))
+            usual_recipe.UsualRecipe(
+                Path(home, f"{number}.db"), ordered, usual_recipe.embed(ordered)
+            )
             theirs = time.process_time() - start
-            yield Row.speedup("Ingest of vault-logseq-docs, CPU time", baseline, ours.cpu, theirs, "s", target)
+            yield Row.speedup(
+                "Ingest of vault-logseq-docs, CPU time", baseline, ours.cpu, theirs, "s", target
+            )
     yield Row("Peak memory of that ingest, MB", ours.megabytes, "", at_most=400)
 
 

@@ -13,20 +13,20 @@ import apsw
 import numpy as np
 import sqlite_vec
 from huggingface_hub import hf_hub_download
-from tokenizers import Padding, Truncation
+from tokenizers import Padding, Tokenizer, Truncation
 
-from recall.embed import Vectors, minilm, runtime
+from recall.embed import Vectors, providers, runtime
 from recall.search.query import STOP_WORDS
 
+REPOSITORY, FLOAT32_GRAPH = providers.DEFAULT.removeprefix("onnx:"), "onnx/model.onnx"
 BATCH, DEPTH, RRF_K = 32, 50, 60
 
 
 def embed(texts: Sequence[str]) -> Vectors:
     graph, vocabulary = (
-        Path(hf_hub_download(minilm.REPOSITORY, name, revision=minilm.REVISION))
-        for name in ("onnx/model.onnx", minilm.TOKENIZER)
+        Path(hf_hub_download(REPOSITORY, name)) for name in (FLOAT32_GRAPH, "tokenizer.json")
     )
-    session, tokenizer = runtime.load_session(graph), runtime.load_tokenizer(vocabulary)
+    session, tokenizer = runtime.load_session(graph), Tokenizer.from_file(str(vocabulary)).compile()
     batches = []
     for start in range(0, len(texts), BATCH):
         batch = list(texts[start : start + BATCH])

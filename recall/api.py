@@ -16,11 +16,11 @@ from recall import config
 from recall import home as homes
 from recall.embed import Embedder, Reranker
 from recall.embed.cross_encoder import CrossEncoder
-from recall.embed.minilm import MiniLM
 from recall.errors import RecallError, UsageError
 from recall.home import PathLike
-from recall.ingest import additions, roots
+from recall.ingest import additions, rebuilding, roots
 from recall.ingest.indexer import Indexer
+from recall.ingest.models import Loader, Models
 from recall.records import (
     DEFAULT_ROOM,
     DEFAULT_WING,
@@ -66,14 +66,15 @@ class Recall:
         home: PathLike | None = None,
         *,
         embedder: Embedder | None = None,
+        load_model: Loader | None = None,
         reranker: Reranker | None = None,
         progress: Progress = no_progress,
     ) -> None:
+        """`embedder` replaces the home's model. `load_model` makes whichever one it asks for."""
         self.home: Path = homes.locate(home)
-        self.embedder = embedder or MiniLM(self.home / "models")
         self.reranker = reranker or CrossEncoder(self.home / "models")
         self._databases = Databases(self.home)
-        self._indexer = Indexer(self._databases, self.embedder, progress)
+        self._indexer = Indexer(self._databases, Models(self.home, embedder, load_model), progress)
         self._snapshot: Snapshot | None = None
         self._lock = threading.RLock()
 
@@ -130,14 +131,21 @@ class Recall:
         return Passage(next(hit for hit in drawers if hit.id == id), drawers)
 
     def ingest(
-        self, *paths: PathLike, wing: str | None = None, dry_run: bool = False, vectors: bool = True
+        self,
+        *paths: PathLike,
+        wing: str | None = None,
+        model: str | None = None,
+        dry_run: bool = False,
+        vectors: bool = True,
     ) -> IngestReport:
         """Indexes files and folders, or brings the index up to date with them."""
         resolved = [roots.resolve(path) for path in paths]
         if dry_run and not self._databases.exist:
-            with tempfile.TemporaryDirectory() as scratch, Recall(scratch) as empty:
+            with tempfile.TemporaryDirectory() as scratch, self._sharing_models(scratch) as empty:
                 return empty._indexer.ingest(resolved, wing, dry_run=True, with_vectors=False)
         with self._lock:
+            if model and not dry_run:
+                self._indexer.start_with_model(model)
             return self._indexer.ingest(resolved, wing, dry_run=dry_run, with_vectors=vectors)
 
     def sync(self, *, vectors: bool = True) -> IngestReport:
@@ -145,10 +153,13 @@ class Recall:
         with self._lock:
             return self._indexer.sync(with_vectors=vectors)
 
-    def rebuild(self, *, vectors: bool = True) -> IngestReport:
-        """Makes the index again, even a damaged one, reusing the vectors that still hold."""
+    def rebuild(self, *, model: str | None = None, vectors: bool = True) -> IngestReport:
+        """Makes the index again, even a damaged one, reusing the vectors that still hold.
+
+        With another `model`, searches use the old vectors until the new ones are complete.
+        """
         with self._lock:
-            return self._indexer.rebuild(with_vectors=vectors)
+            return rebuilding.rebuild(self._indexer, model, with_vectors=vectors)
 
     def add_document(
         self,
@@ -225,7 +236,7 @@ class Recall:
         from recall.upkeep import watching
 
         # Connections of its own, so that this object can answer searches meanwhile.
-        with Recall(self.home, embedder=self.embedder, progress=self._indexer.progress) as own:
+        with self._sharing_models(self.home) as own:
             yield from watching.watch(own._indexer, stop or threading.Event())
 
     def backup(self, file: PathLike) -> Transfer:
@@ -258,7 +269,7 @@ class Recall:
 
     def status(self) -> Status:
         with self._lock:
-            return health.status(self._databases, self._indexer.prepare_to_read())
+            return health.status(self._indexer)
 
     def verify(self) -> Verification:
         """Checks the postings and vectors against the stored text, and that against the files."""
@@ -271,10 +282,7 @@ class Recall:
         resolved = roots.resolve(path)
         forgotten = marks.load(self._databases.archive)
         cache = self.home / homes.FOLDER_CACHES / sha256(resolved.encode()).hexdigest()[:16]
-        folder = Recall(
-            cache, embedder=self.embedder, reranker=self.reranker, progress=self._indexer.progress
-        )
-        folder._indexer.config_home = self.home
+        folder = self._sharing_models(cache)
         marks.add(folder._databases.archive, forgotten)
         folder.ingest(resolved)
         return folder
@@ -283,11 +291,19 @@ class Recall:
         """Finishes the work that `add_document` and `add_conversation` put off."""
         self.__exit__(None, None, None)
 
+    def _sharing_models(self, home: PathLike) -> "Recall":
+        """Another object with this one's models and settings."""
+        other = Recall(home, reranker=self.reranker, progress=self._indexer.progress)
+        other._indexer.models = self._indexer.models
+        return other
+
     def _search(self, request: Request) -> Results:
-        settings = config.load(self._indexer.config_home)
+        settings = config.load(self._indexer.models.home)
         with (index := self._databases.index).read():
             self._snapshot = Snapshot.current(index, self._snapshot)
-            return Search(self._snapshot, self.embedder, self.reranker, settings, request).run()
+            return Search(
+                self._snapshot, self._indexer.models.of_vectors, self.reranker, settings, request
+            ).run()
 
     def __enter__(self) -> Self:
         return self

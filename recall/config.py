@@ -29,6 +29,8 @@ class Privacy:
 
 @dataclass(frozen=True)
 class Config:
+    model: str | None = None
+    endpoint: Mapping[str, str] = field(default_factory=dict)
     synonyms: Lists = field(default_factory=dict)
     rooms: Mapping[str, RoomRule] = field(default_factory=dict)
     privacy: Privacy = Privacy()
@@ -49,9 +51,13 @@ def load(home: Path) -> Config:
 @lru_cache(maxsize=4)
 def _parse(data: bytes) -> Config:
     top = tomllib.loads(webencodings.decode(data, "utf-8")[0])
-    _table("the file", top, ("synonyms", "rooms", "privacy"))
+    _table("the file", top, ("model", "endpoint", "synonyms", "rooms", "privacy"))
+    if not isinstance(top.get("model", ""), str):
+        raise ValueError("model must be a string, PROVIDER:NAME")
     rooms = _table("rooms", top.get("rooms", {}))
     return Config(
+        model=top.get("model"),
+        endpoint={key: str(it) for key, it in _table("endpoint", top.get("endpoint", {})).items()},
         synonyms=_lists("synonyms", top.get("synonyms", {})),
         rooms={
             name: RoomRule(**_lists(f"rooms.{name}", it, ("paths", "keywords")))

@@ -8,6 +8,7 @@ import platformdirs
 from recall.errors import RecallError
 
 ARCHIVE, INDEX = "archive.db", "index.db"
+DRAFT_INDEX = "rebuilding.db"
 FOLDER_CACHES = "folders"  # the homes of `--in`
 
 PathLike = str | os.PathLike[str]

@@ -7,17 +7,18 @@ import pytest
 from hypothesis import settings
 
 from recall import Recall, cli
-from recall.embed.minilm import MiniLM
+from recall.embed.providers import DEFAULT
+from recall.embed.providers.onnx import Onnx
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 
-class Recording(MiniLM):
+class Recording(Onnx):
     """The real model, with a record of what it was asked to embed."""
 
     def __init__(self, notes):
-        super().__init__(notes)
+        super().__init__(DEFAULT.removeprefix("onnx:"), notes, {})
         self.inputs = []
 
     def embed(self, texts):

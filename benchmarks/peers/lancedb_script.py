@@ -1,7 +1,7 @@
 """The small script that people write around LanceDB. It runs in LanceDB's own environment.
 
-    ingest DB VAULT MODEL_FOLDER    chunks, embeds with float32 MiniLM, and indexes
-    serve DB DATA_FOLDER            indexes given vectors with HNSW, then times searches on request
+ingest DB VAULT MODEL_FOLDER    chunks, embeds with float32 MiniLM, and indexes
+serve DB DATA_FOLDER            indexes given vectors with HNSW, then times searches on request
 """
 
 import json
@@ -22,15 +22,24 @@ def ingest(database: str, vault: str, model: str) -> None:
     import onnxruntime
     from tokenizers import Padding, Tokenizer, Truncation
 
-    texts = [it for file in sorted(Path(vault).rglob("*.md")) for it in _chunks(file.read_text("utf-8"))]
+    texts = [
+        it for file in sorted(Path(vault).rglob("*.md")) for it in _chunks(file.read_text("utf-8"))
+    ]
     tokenizer = Tokenizer.from_file(f"{model}/tokenizer.json").compile()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # more would spin, and CPU time is what is compared
     session, batches = onnxruntime.InferenceSession(f"{model}/onnx/model.onnx", options), []
     for start in range(0, len(texts), BATCH):
-        encoded = tokenizer.encode_batch(texts[start : start + BATCH], truncation=Truncation(256), padding=Padding())
-        ids, mask = np.array([it.ids for it in encoded]), np.array([it.attention_mask for it in encoded])
-        states = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0})[0]
+        encoded = tokenizer.encode_batch(
+            texts[start : start + BATCH], truncation=Truncation(256), padding=Padding()
+        )
+        ids, mask = (
+            np.array([it.ids for it in encoded]),
+            np.array([it.attention_mask for it in encoded]),
+        )
+        states = session.run(
+            None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0}
+        )[0]
         batches.append((states * mask[..., None]).sum(axis=1))
     vectors = np.concatenate(batches)
     _table(database, texts, vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

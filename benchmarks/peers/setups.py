@@ -16,7 +16,14 @@ _REQUIREMENTS = {
     "mempalace": ["mempalace==3.11.0", "tokenizers<1"],
     "lancedb": ["lancedb==0.42.1", "onnxruntime", "tokenizers>=1"],
 }
-_MODEL_FILES = (FLOAT32_GRAPH, "config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "vocab.txt")
+_MODEL_FILES = (
+    FLOAT32_GRAPH,
+    "config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "vocab.txt",
+)
 _NO_TELEMETRY = {
     **dict.fromkeys(("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY", "DO_NOT_TRACK"), "1"),
     "ANONYMIZED_TELEMETRY": "False",

@@ -37,6 +37,9 @@ def bench(
     ] = None,
     top_k: Annotated[int, Option(min=1, metavar="N", help="The deepest cut-off.")] = TOP_K,
     deep: Annotated[bool, Option("--deep", help="Judge the search with --deep.")] = False,
+    model: Annotated[
+        str | None, Option(metavar="PROVIDER:NAME", help="For the temporary index.")
+    ] = None,
     ablate: Annotated[
         bool, Option("--ablate", help="Also search without each signal in turn.")
     ] = False,
@@ -55,9 +58,11 @@ def bench(
 
     if (data is None) != (suite == "self"):
         raise UsageError(f"The suite {suite} {'takes no' if data else 'needs'} --data.")
+    if model and suite == "self":
+        raise UsageError("The suite self runs on your own index, which has its model.")
     if (case and suite != "cases") or (explain and not case):
         raise UsageError("--case goes with the suite cases, and --explain with --case.")
-    settings = Settings(top_k, limit, deep, ablate)
+    settings = Settings(top_k, limit, deep, ablate, model)
     earlier = read_json(baseline, dict) if baseline else {}
     with opened(context, home) as memory, closing(ProgressBars()) as progress:
         if data is None:

@@ -11,6 +11,9 @@ from recall.commands.common import Home, Json, Yes, confirm, counted, opened, pr
 from recall.commands.reporting import changes, print_report, print_roots, print_status
 
 DryRun = Annotated[bool, Option("--dry-run", help="Report, but change nothing.")]
+Model = Annotated[
+    str | None, Option(metavar="PROVIDER:NAME", help="The embedding model to use from now on.")
+]
 NoVectors = Annotated[
     bool,
     Option("--no-vectors", help="Stop once keyword search works; `recall sync` does the rest."),
@@ -23,6 +26,7 @@ def ingest(
     wing: Annotated[
         str | None, Option(help="The wing to put them in. Default: the folder's name.")
     ] = None,
+    model: Model = None,
     dry_run: DryRun = False,
     no_vectors: NoVectors = False,
     as_json: Json = False,
@@ -31,7 +35,8 @@ def ingest(
     """Index files and folders, or bring the index up to date with them."""
     with opened(context, home) as memory:
         print_report(
-            memory.ingest(*paths, wing=wing, dry_run=dry_run, vectors=not no_vectors), as_json
+            memory.ingest(*paths, wing=wing, model=model, dry_run=dry_run, vectors=not no_vectors),
+            as_json,
         )
 
 
@@ -44,11 +49,15 @@ def sync(
 
 
 def rebuild(
-    context: typer.Context, no_vectors: NoVectors = False, as_json: Json = False, home: Home = None
+    context: typer.Context,
+    model: Model = None,
+    no_vectors: NoVectors = False,
+    as_json: Json = False,
+    home: Home = None,
 ) -> None:
-    """Make the index again, reusing the vectors that still hold."""
+    """Make the index again, reusing the vectors that still hold; or change the model."""
     with opened(context, home) as memory:
-        print_report(memory.rebuild(vectors=not no_vectors), as_json)
+        print_report(memory.rebuild(model=model, vectors=not no_vectors), as_json)
 
 
 def status(context: typer.Context, as_json: Json = False, home: Home = None) -> None:

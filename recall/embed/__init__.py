@@ -42,13 +42,6 @@ class Reranker(Protocol):
         """How well the model knows the text's language, from 0 to 1."""
 
 
-def require_same_model(stored: str | None, embedder: Embedder) -> None:
-    if stored not in (None, embedder.name):
-        raise ModelUnavailableError(
-            f"The index holds vectors of {stored}, not {embedder.name}, until `recall rebuild`"
-        )
-
-
 @contextmanager
 def unavailable_on_error(what: str) -> Iterator[None]:
     """For calls into model libraries, whose errors have no common base and run to many lines."""

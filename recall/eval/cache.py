@@ -6,11 +6,30 @@ from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
+import platformdirs
 
-from recall.embed import Embedder, Vectors
+from recall.embed import Embedder, Vectors, providers
 
 _DIGEST_BYTES = 16
 _SAVE_AFTER = 4096
+
+
+class EmbeddingCache:
+    """Gives `Recall` its models, each with a cache in the user's cache folder."""
+
+    def __init__(self) -> None:
+        self.folder = platformdirs.user_cache_path("recall", False)
+        self._loaded: dict[str, CachedEmbedder] = {}
+
+    def load(self, name: str) -> Embedder:
+        if name not in self._loaded:
+            model = providers.load(name, self.folder / "models")
+            self._loaded[name] = CachedEmbedder(model, self.folder / "bench")
+        return self._loaded[name]
+
+    def close(self) -> None:
+        for embedder in self._loaded.values():
+            embedder.save()
 
 
 class CachedEmbedder:
@@ -43,9 +62,6 @@ class CachedEmbedder:
             if len(self._unsaved) >= _SAVE_AFTER:
                 self.save()
         return np.stack([self._known[digest] for digest in digests])
-
-    def close(self) -> None:
-        self.save()
 
     def save(self) -> None:
         if rows := [(digest, self._known[digest]) for digest in self._unsaved]:

@@ -33,7 +33,7 @@ def run_cases(
     run = Run("cases", settings)
     view = run.view("cases", LEVEL, DESCRIPTION)
     run.covers(file.cases)
-    with _index_for(file, own, progress) as memory:
+    with _index_for(file, own, settings.model, progress) as memory:
         run.check_ready(memory)
         for done, case in enumerate(file.cases, 1):
             relevant = {LEVEL: dict.fromkeys(case.targets, 1)}
@@ -85,12 +85,16 @@ def _select(file: CaseFile, only: str | None, limit: int | None) -> CaseFile:
 
 
 @contextmanager
-def _index_for(file: CaseFile, own: Recall, progress: Progress) -> Iterator[Recall]:
+def _index_for(
+    file: CaseFile, own: Recall, model: str | None, progress: Progress
+) -> Iterator[Recall]:
     if file.folder is None:
+        if model:
+            raise UsageError("--model needs a folder to index; your own index has its model.")
         yield own
         return
     with tempfile.TemporaryDirectory() as home, Recall(home, progress=progress) as memory:
-        memory.ingest(file.folder)
+        memory.ingest(file.folder, model=model)
         yield memory
 
 

@@ -7,10 +7,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import platformdirs
-
 from recall import Hit, Recall
-from recall.eval.cache import CachedEmbedder
+from recall.embed.cross_encoder import CrossEncoder
+from recall.eval.cache import EmbeddingCache
 from recall.eval.run import Ranking, Run, Settings
 from recall.eval.suites import SUITES
 from recall.eval.tasks import Protocol, Question, evenly_spaced, turn_id
@@ -20,17 +19,13 @@ from recall.reports import Progress
 def run_suite(suite: str, data: Path, settings: Settings, progress: Progress) -> Run:
     protocols = [_sampled(protocol, settings.limit) for protocol in SUITES[suite](data)]
     run = Run(suite, settings)
-    with tempfile.TemporaryDirectory() as scratch:
-        shipped = Recall(scratch)
-        cache = platformdirs.user_cache_path("recall", False) / "bench"
-        with closing(CachedEmbedder(shipped.embedder, cache)) as embedder:
-            new_home = partial(
-                Recall, embedder=embedder, reranker=shipped.reranker, progress=progress
-            )
-            for protocol in protocols:
-                total = sum(len(haystack.questions) for haystack in protocol.haystacks)
-                for done, _ in enumerate(_answer_each(run, protocol, new_home), 1):
-                    progress(f"Asking ({protocol.name})", done, total)
+    with closing(EmbeddingCache()) as cache:
+        reranker = CrossEncoder(cache.folder / "models")
+        new_home = partial(Recall, load_model=cache.load, reranker=reranker, progress=progress)
+        for protocol in protocols:
+            total = sum(len(haystack.questions) for haystack in protocol.haystacks)
+            for done, _ in enumerate(_answer_each(run, protocol, new_home), 1):
+                progress(f"Asking ({protocol.name})", done, total)
     return run
 
 
@@ -41,6 +36,8 @@ def _answer_each(
     for haystack in protocol.haystacks:
         run.covers(haystack)
         with tempfile.TemporaryDirectory() as home, new_home(home) as memory:
+            if run.settings.model:
+                memory.ingest(model=run.settings.model)
             for item in haystack.items:
                 item.add_to(memory)
             run.check_ready(memory)

@@ -20,6 +20,7 @@ class Settings:
     limit: int | None = None
     deep: bool = False
     ablate: bool = False
+    model: str | None = None  # for temporary homes; by default each chooses, as any home does
 
     def variants(self) -> dict[str, dict[str, Any]]:
         """Options for `Recall.search`, by name. The first is the one that is judged."""
@@ -58,7 +59,7 @@ class Run:
         self.views: list[View] = []
         self.failures: list[str] = []
         self.explanation: list[str] = []
-        self.model: str | None = None
+        self.models: set[str] = set()
         self._data = sha256()
 
     def view(self, protocol: str, level: str, description: str) -> View:
@@ -80,7 +81,7 @@ class Run:
     def check_ready(self, memory: Recall) -> None:
         """Figures from half an index would pass for the whole one's. This also warms the search."""
         status = memory.status()
-        self.model = status.model
+        self.models.add(status.model or "none")
         if not status.drawers:
             self.fail("Nothing is indexed.")
         elif status.embedded < status.drawers:

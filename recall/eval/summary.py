@@ -21,7 +21,7 @@ def summarize(run: Run) -> Summary:
     return {
         "suite": run.suite,
         "version": __version__,
-        "model": run.model,
+        "model": ", ".join(sorted(run.models)),
         "data": run.fingerprint,
         "settings": asdict(run.settings),
         "judged": judged,

@@ -1,35 +1,33 @@
 """Filling a home's index, each operation as its sequence of steps."""
 
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from recall import config, home
+from recall import config
 from recall.embed import Embedder
-from recall.errors import BusyError, DamagedError, ModelUnavailableError, UsageError
+from recall.errors import BusyError, ModelUnavailableError, RecallError, UsageError
 from recall.ingest import additions, archived, embedding, mirror, roots
 from recall.ingest.intake import Intake
+from recall.ingest.models import Models
 from recall.ingest.privacy.forgotten import WHOLE
 from recall.reports import IngestReport, Progress
 from recall.store import entries, erasure, files, vectors
-from recall.store.database import delete_database
 from recall.store.databases import Databases
 from recall.store.entries import Entry
 from recall.store.index import Index
 
-DRAFT_INDEX = "rebuilding.db"
 # So few additions, left by a process that did not close, cost a search next to nothing.
 _FEW_ADDITIONS = 20
 
 
 class Indexer:
-    def __init__(self, databases: Databases, embedder: Embedder, progress: Progress) -> None:
-        self.databases, self.embedder, self.progress = databases, embedder, progress
-        self.config_home = databases.folder
+    def __init__(self, databases: Databases, models: Models, progress: Progress) -> None:
+        self.databases, self.models, self.progress = databases, models, progress
         self._added: list[str] = []  # the ids of our own additions that are not finished
         self._adding: Intake | None = None
 
     def intake(self, index: Index | None = None, *, dry_run: bool = False) -> Intake:
-        settings = config.load(self.config_home)
+        settings = config.load(self.models.home)
         return Intake(
             self.databases.archive, index or self.databases.index, settings, dry_run=dry_run
         )
@@ -47,10 +45,10 @@ class Indexer:
             if not dry_run:
                 intake.archive.save_roots(plan.roots)
         report = mirror.mirror(intake, plan, self.progress)
-        return report if dry_run else self._finish(report, with_vectors)
+        return report if dry_run else self.finish(report, with_vectors)
 
     def sync(self, *, with_vectors: bool) -> IngestReport:
-        return self._finish(self._index_all_text(self.intake()), with_vectors)
+        return self.finish(self.index_all_text(), with_vectors)
 
     def refresh(self, paths: Sequence[str]) -> IngestReport:
         """Indexes by keyword some paths under the roots, which may have been deleted."""
@@ -58,32 +56,6 @@ class Indexer:
         return mirror.mirror(
             intake, roots.Plan(intake.archive.roots(), roots.outermost(paths)), self.progress
         )
-
-    def rebuild(self, *, with_vectors: bool) -> IngestReport:
-        """Builds a new index beside the old one, which answers searches until it is replaced."""
-        old = self.usable_index()
-        path = self.databases.folder / DRAFT_INDEX
-        with self.databases.exclusively("rebuild"):
-            delete_database(path)
-            home.create_private(path)
-            try:
-                with closing(Index(path)) as new:
-                    new.start(complete=False)
-                    report = self._index_all_text(self.intake(new))
-                    self._reuse_vectors(old, new)
-                    old.overwrite_with(new)
-            finally:
-                delete_database(path)
-        return self._finish(report, with_vectors)
-
-    def usable_index(self) -> Index:
-        """The index, or an empty one in place of a file that cannot even be opened."""
-        try:
-            return self.databases.index
-        except DamagedError:
-            self.databases.archive.roots()  # raises if the damage is the archive's
-            delete_database(self.databases.index_path)
-            return self.databases.index
 
     def drop_root(self, path: str) -> None:
         """Its notes and code leave the index. Its conversations stay in the archive."""
@@ -121,14 +93,45 @@ class Indexer:
         origins, self._added = self._added, []
         return self.embed(vectors.backlog(intake.index, origins))[1]
 
-    def embed(self, slots: Sequence[int], *, fetch: bool = True) -> tuple[int, list[str]]:
-        """How many vectors were made, and why not if the model cannot be had."""
+    def start_with_model(self, name: str) -> None:
+        """For `ingest --model`, which can choose a model but not change one."""
+        wanted, stored = self.models.requested(name), vectors.model_of(self.databases.index)
+        if stored and stored.name != wanted.name:
+            raise UsageError(
+                f"The vectors are those of {stored.name}; `recall rebuild --model` changes that."
+            )
+        self.choose_model(wanted)
+
+    def choose_model(self, embedder: Embedder) -> None:
+        """Only once it has proved to work, so that a typing error changes nothing."""
         try:
-            if fetch:
-                self.embedder.fetch()
-            return embedding.embed(self.databases.index, self.embedder, slots, self.progress), []
+            embedder.fetch()
+            embedder.embed_query("a test")
         except ModelUnavailableError as error:
-            return 0, [f"{error}. Search works by keyword only; `recall sync` tries again."]
+            raise RecallError(f"{error}; nothing was changed.") from error
+        with (archive := self.databases.archive).write():
+            archive.set("model", embedder.name)
+
+    def embed(self, slots: Sequence[int], *, fetch: bool = True) -> tuple[int, list[str]]:
+        """How many vectors were made, and notes: why not all, if the model failed."""
+        made, index = 0, self.databases.index
+        notes: list[str] = []
+        if not slots and not vectors.model_of(index):
+            return made, notes
+        try:
+            embedder = self.models.for_drawers(self.databases.archive, index, notes)
+            if fetch:
+                embedder.fetch()
+            for count in self.embed_with(embedder, index, slots):
+                made += count
+        except ModelUnavailableError as error:
+            notes.append(f"{error}. New text is found by keyword only; `recall sync` tries again.")
+        return made, notes
+
+    def embed_with(self, embedder: Embedder, index: Index, slots: Sequence[int]) -> Iterator[int]:
+        for seen, made in embedding.embed(index, embedder, slots):
+            self.progress("Embedding", seen, len(slots))
+            yield made
 
     def prepare_to_read(self) -> list[str]:
         """Makes the index answer for all that was acknowledged, or says what it lacks."""
@@ -147,25 +150,20 @@ class Indexer:
         with (index := self.databases.index).read():
             if index.get("complete"):
                 return []
-        self._index_all_text(self.intake())
+        self.index_all_text()
         return ["The index was missing or in an older format, so it was made again."]
 
-    def _index_all_text(self, intake: Intake) -> IngestReport:
+    def index_all_text(self, index: Index | None = None) -> IngestReport:
+        intake = self.intake(index)
         report = mirror.mirror(intake, roots.everything(intake.archive.roots()), self.progress)
         with intake.index.write():
             intake.index.set("complete", True)
         return report
 
-    def _finish(self, report: IngestReport, with_vectors: bool) -> IngestReport:
+    def finish(self, report: IngestReport, with_vectors: bool) -> IngestReport:
         index = self.databases.index
         vectors.free_unused(index)
         if with_vectors:
             report.embedded, notes = self.embed(vectors.backlog(index))
             report.notes += notes
         return report
-
-    def _reuse_vectors(self, old: Index, new: Index) -> None:
-        with suppress(DamagedError), old.read():
-            if old.get("model") == self.embedder.name:
-                for digests, sound in vectors.sound_vectors(old):
-                    vectors.put(new, self.embedder.name, digests, sound)

@@ -1,13 +1,14 @@
 """The one search path. `Search.run` is its recipe."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import get_args
 
 import numpy as np
 
 from recall.config import Config
-from recall.embed import Embedder, Reranker, Vectors, require_same_model
+from recall.embed import Embedder, Reranker, Vectors
 from recall.errors import ModelUnavailableError, UsageError
 from recall.records import Filters, Hit, Mode, Results
 from recall.search import confidence, deep, expansion, fusion, signals
@@ -23,6 +24,7 @@ DEPTH = 50  # of each side's ranking, to begin with
 HEAD = 1.3  # how many fused drawers are scored in full, in depths
 LENDERS = 10  # the best fused drawers, whose neighbouring turns join the head
 FLUENT = 0.65  # the familiarity from which the vector side has its full weight
+_GIBBERISH = "xqzvtk"
 MISSPELT_NAME = 0.7  # of an exact name's weight
 
 
@@ -51,7 +53,7 @@ class Request:
 @dataclass
 class Search:
     snapshot: Snapshot
-    embedder: Embedder
+    embedder_of: Callable[[str], Embedder]
     reranker: Reranker
     config: Config
     request: Request
@@ -90,14 +92,15 @@ class Search:
     def _embed_query(self) -> tuple[Vectors | None, float]:
         """The query's vector and how far to trust it. A model that cannot tell gets no vote."""
         mode, text = self.request.mode, self.request.query.text
-        if mode == "lexical" or not self.snapshot.embedded_count:
+        if mode == "lexical" or not (self.snapshot.model and self.snapshot.embedded_count):
             return None, 0.0
         try:
-            require_same_model(self.snapshot.model, self.embedder)
-            trust = (
-                min(1.0, self.embedder.familiarity(text) / FLUENT) ** 2 if mode == "hybrid" else 1.0
-            )
-            return self.embedder.embed_query(text) if trust else None, trust
+            embedder = self.embedder_of(self.snapshot.model.name)
+            trust = min(1.0, embedder.familiarity(text) / FLUENT) ** 2 if mode == "hybrid" else 1.0
+            vector = embedder.embed_query(text) if trust else None
+            if vector is not None and len(vector) != self.snapshot.dimensions:
+                raise ModelUnavailableError(f"{embedder.name} gave a vector of the wrong size")
+            return vector, trust
         except ModelUnavailableError as error:
             self.notes.append(f"{error}, so this search was by keyword only; try `recall sync`.")
             return None, 0.0
@@ -118,16 +121,24 @@ class Search:
             term for term, known in zip(query.terms, scan.is_known, strict=True) if not known
         }
 
-        def is_a_word(word: str) -> bool:
-            return vector is not None and self.embedder.familiarity(word) == 1
-
-        if mended := expansion.corrections(snapshot, query, unknown, is_a_word):
+        if mended := expansion.corrections(snapshot, query, unknown, self._is_a_word):
             self.notes += (
                 f"Nothing holds {it!r}; also searched for {mended[it]!r}." for it in mended
             )
             query = query.also(" ".join(mended.values()), expansion.CORRECTION_WEIGHT)
             scan = Scan(snapshot, query.terms, vector, filters)
         return query, scan
+
+    def _is_a_word(self, word: str) -> bool:
+        """A model that tells words from gibberish serves as a dictionary."""
+        model = self.snapshot.model
+        if self.request.mode == "lexical" or not model:
+            return False
+        try:
+            familiarity = self.embedder_of(model.name).familiarity
+            return familiarity(word) == 1 > familiarity(_GIBBERISH)
+        except ModelUnavailableError:
+            return False
 
     def _gather(
         self, query: Query, scan: Scan, leaders: Leaders, trust: float, depth: int

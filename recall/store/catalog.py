@@ -89,6 +89,11 @@ def key_of_drawer(index: Index, drawer_id: int) -> str | None:
     return key
 
 
+def sample_texts(index: Index, count: int) -> list[str]:
+    """Ids are hashes, so the lowest are a fair sample, and the same for the same drawers."""
+    return index.column("SELECT text FROM drawers ORDER BY id LIMIT ?", count)
+
+
 def origins_holding(index: Index, text: str) -> list[str]:
     """Reads every drawer, so it is for rare occasions."""
     sql = "SELECT origin FROM sources WHERE id IN (SELECT source FROM drawers WHERE instr(text, ?))"

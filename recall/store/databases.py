@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from recall import home
-from recall.errors import BusyError
+from recall.errors import BusyError, DamagedError
 from recall.store.archive import Archive
 from recall.store.database import delete_database
 from recall.store.index import FORMAT, Index
@@ -46,9 +46,18 @@ class Databases:
         if self._index is None or self._index_identity != self._identity():
             self.close_index()
             archive = self.archive
-            self._index = self._usable_index() or self._new_index(archive)
+            self._index = self._current_index() or self._new_index(archive)
             self._index_identity = self._identity()
         return self._index
+
+    def usable_index(self) -> Index:
+        """The index, or an empty one in place of a file that cannot even be opened."""
+        try:
+            return self.index
+        except DamagedError:
+            self.archive.roots()  # raises if the damage is the archive's
+            delete_database(self.index_path)
+            return self.index
 
     @contextmanager
     def exclusively(self, job: str) -> Iterator[None]:
@@ -78,7 +87,7 @@ class Databases:
         except FileNotFoundError:
             return None
 
-    def _usable_index(self) -> Index | None:
+    def _current_index(self) -> Index | None:
         if not self.index_path.exists():
             return None
         index = Index(self.index_path)
@@ -89,7 +98,7 @@ class Databases:
 
     def _new_index(self, archive: Archive) -> Index:
         with archive.write():  # as a lock, so that no process deletes the index another just made
-            if index := self._usable_index():
+            if index := self._current_index():
                 return index
             delete_database(self.index_path)
             home.create_private(self.index_path)

@@ -1,7 +1,8 @@
 """Leaving no trace of deleted text. `secure_delete` is always on; this does the rest."""
 
+from recall import home
 from recall.store import segments, vectors
-from recall.store.database import Database
+from recall.store.database import Database, delete_database
 from recall.store.index import Index
 
 _WAIT_SECONDS = 5
@@ -9,6 +10,8 @@ _WAIT_SECONDS = 5
 
 def erase_remains(index: Index) -> bool:
     """Drops dead drawers' postings and vectors, and returns whether the log could be emptied."""
+    if index.path.name == home.INDEX:
+        delete_database(index.path.with_name(home.DRAFT_INDEX))  # left by an interrupted rebuild
     vectors.free_unused(index)
     with index.write(), index.decoding():
         for segment in segments.listing(index):

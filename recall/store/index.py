@@ -68,7 +68,7 @@ class Index(Database):
     rows        the last drawer row given out; rows are never used twice
     revision    the last archive revision that is indexed
     complete    0 until a new index has read all the roots that the archive lists
-    model, dimensions   of the vectors, once there are any
+    model, dimensions, unrelated_cosine   of the vectors, once there are any
     """
 
     def __init__(self, path: Path) -> None:

@@ -13,6 +13,7 @@ SHORTLIST = 400
 class VectorScores:
     def __init__(self, snapshot: Snapshot, query: NDArray[np.float32]) -> None:
         self.snapshot = snapshot
+        self._unrelated = min(snapshot.model.unrelated_cosine, 0.99) if snapshot.model else 0.0
         self._query = quantize.to_int8(query)
         self._cosines = np.zeros(snapshot.signs.shape[1], np.float32)
         self._scored = np.zeros(len(self._cosines), np.bool_)
@@ -30,10 +31,11 @@ class VectorScores:
         return snapshot.best_first(found, self.of(found))[:depth]
 
     def of(self, positions: Positions) -> NDArray[np.float32]:
-        """Cosines with the query; 0 for a drawer that has no vector yet."""
+        """Cosines with the query, rescaled so that unrelated is 0, as is having no vector yet."""
         slots = self.snapshot.slot[positions]
         missing = slots[self.snapshot.embedded[positions] & ~self._scored[slots]]
         if len(missing):
-            self._cosines[missing] = vectors.cosines(self.snapshot.index, missing, self._query)
+            cosines = np.array(vectors.cosines(self.snapshot.index, missing, self._query))
+            self._cosines[missing] = (cosines - self._unrelated) / (1 - self._unrelated)
             self._scored[missing] = True
         return self._cosines[slots]

@@ -37,7 +37,8 @@ class Snapshot:
 
     def __init__(self, index: Index, epoch: int, generation: int, last: "Snapshot | None") -> None:
         self.index, self.epoch, self.generation = index, epoch, generation
-        self.model: str | None = index.get("model")
+        self.model = vectors.model_of(index)
+        self.dimensions: int = index.get("dimensions") or 0
         self._masks: dict[Filters, Mask] = {}
         self._earlier_signs: _Signs | None = last._latest_signs() if last else None
 
@@ -104,7 +105,7 @@ class Snapshot:
     @cached_property
     def signs(self) -> NDArray[np.uint64]:
         """The sign blocks side by side, by slot."""
-        words = quantize.sign_words(self.index.get("dimensions") or 0)
+        words = quantize.sign_words(self.dimensions)
         listing = self.index.run("SELECT block, generation FROM sign_blocks")
         blocks = 1 + max(
             [int(self.slot.max(initial=0)) // vectors.BLOCK, *(row[0] for row in listing)]

@@ -10,15 +10,29 @@ is 1 where the slot has a vector.
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from recall.errors import ModelUnavailableError
 from recall.store import quantize
 from recall.store.database import numbers, strings
 from recall.store.index import Index
 
 BLOCK = 1024
+
+
+class Model(NamedTuple):
+    name: str
+    unrelated_cosine: float  # what it gives two texts that have nothing in common
+
+
+def model_of(index: Index) -> Model | None:
+    """That of the index's vectors, once it has had any."""
+    with index.read():
+        name = index.get("model")
+        return Model(name, index.get("unrelated_cosine")) if name else None
 
 
 def digest_of(model_input: str) -> bytes:
@@ -84,10 +98,17 @@ def waiting_inputs(index: Index, slots: Sequence[int]) -> list[tuple[str, str, s
         )
 
 
-def put(index: Index, model: str, digests: Sequence[bytes], vectors: NDArray[np.int8]) -> int:
+def put(index: Index, model: Model, digests: Sequence[bytes], vectors: NDArray[np.int8]) -> int:
     """Stores those of the vectors that are still wanted, and returns how many that was."""
     with index.change() as generation:
-        index.set("model", model)
+        stored = index.get("model"), index.get("dimensions")
+        if stored[0] and stored != (model.name, vectors.shape[1]):
+            raise ModelUnavailableError(
+                f"{model.name} gave {vectors.shape[1]} dimensions, but the index holds"
+                f" {stored[1]} from {stored[0]}"
+            )
+        index.set("model", model.name)
+        index.set("unrelated_cosine", model.unrelated_cosine)
         index.set("dimensions", vectors.shape[1])
         take = (
             "DELETE FROM backlog WHERE slot = (SELECT slot FROM slots WHERE digest = ?)"

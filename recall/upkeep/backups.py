@@ -16,6 +16,7 @@ from recall.ingest.indexer import Indexer
 from recall.ingest.intake import Intake
 from recall.ingest.placement import Wings
 from recall.ingest.privacy.forgotten import Forgotten
+from recall.ingest.rebuilding import rebuild
 from recall.reports import Transfer
 from recall.store import entries, marks
 from recall.store.archive import Archive, Root
@@ -63,7 +64,7 @@ def restore(indexer: Indexer, file: Path, *, dry_run: bool) -> Transfer:
             report.roots = _restore_roots(databases.archive, saved)
         report.sources = _restore_entries(indexer, saved)
     report.notes += _restore_settings(databases.folder, settings)
-    report.notes += indexer.rebuild(with_vectors=True).notes
+    report.notes += rebuild(indexer).notes
     return report
 
 
@@ -139,7 +140,7 @@ def _restore_roots(archive: Archive, saved: Archive) -> int:
 
 
 def _restore_entries(indexer: Indexer, saved: Archive) -> int:
-    intake = Intake(indexer.databases.archive, indexer.usable_index(), config.Config())
+    intake = Intake(indexer.databases.archive, indexer.databases.usable_index(), config.Config())
     present, restored = {it.key for it in entries.headers(intake.archive)}, 0
     for header in entries.headers(saved):
         found = entries.load(saved, header.key)

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from recall import home
 from recall.errors import RecallError, UsageError
 from recall.ingest import archived
-from recall.ingest.indexer import DRAFT_INDEX, Indexer
+from recall.ingest.indexer import Indexer
 from recall.ingest.intake import Intake, without_forgotten
 from recall.ingest.privacy.forgotten import WHOLE, Forgotten, sentence_hashes, subject
+from recall.ingest.rebuilding import rebuild
 from recall.ingest.walk import is_within
 from recall.records import DRAWER_ID
 from recall.reports import Forgetting
 from recall.store import catalog, entries, erasure, marks, sources
 from recall.store.catalog import Header
-from recall.store.database import delete_database
 from recall.store.marks import Mark
 
 OUT_OF_REACH = "any backups, exports and replicas made before now"
@@ -96,7 +96,7 @@ def lift(indexer: Indexer, target: Target) -> Forgetting:
         before = {it.key: it.drawers for it in catalog.headers(index)}
     marks.lift(archive, target.hash)
     shutil.rmtree(indexer.databases.folder / home.FOLDER_CACHES, ignore_errors=True)
-    indexer.rebuild(with_vectors=True)
+    rebuild(indexer)
     with index.read():
         grown = {it: it.drawers - before.get(it.key, 0) for it in catalog.headers(index)}
     return Forgetting(
@@ -110,7 +110,6 @@ def enforce(indexer: Indexer) -> None:
     _clear_archive(intake)
     archived.catch_up(intake)
     _clear_index(intake)
-    delete_database(folder / DRAFT_INDEX)
     if (folder / home.FOLDER_CACHES).exists():
         shutil.rmtree(folder / home.FOLDER_CACHES)
     erasure.erase_remains(intake.index)

@@ -11,11 +11,11 @@ from recall.ingest.privacy.forgotten import WHOLE
 from recall.ingest.walk import is_reachable
 from recall.reports import Remark, RootSummary, Status, Verification, no_progress
 from recall.store import audit, catalog, entries, files
-from recall.store.databases import Databases
 from recall.store.snapshot import Snapshot
 
 
-def status(databases: Databases, notes: list[str]) -> Status:
+def status(indexer: Indexer) -> Status:
+    databases, notes = indexer.databases, indexer.prepare_to_read()
     archive, index = databases.archive, databases.index
     archived = entries.headers(archive)
     with index.read():
@@ -23,7 +23,7 @@ def status(databases: Databases, notes: list[str]) -> Status:
         skipped, warnings, redacted = tally.remarks(files.remarkable(index))
         return Status(
             home=str(databases.folder),
-            model=snapshot.model,
+            model=snapshot.model.name if snapshot.model else None,
             files=files.count(index),
             sources=sum(wing.sources for wing in snapshot.wings),
             drawers=snapshot.live_count,
@@ -41,7 +41,7 @@ def status(databases: Databases, notes: list[str]) -> Status:
             redacted=sorted(
                 {*redacted, *(Remark(it.origin, it.redacted) for it in archived if it.redacted)}
             ),
-            notes=notes + snapshot.shortcomings(),
+            notes=notes + snapshot.shortcomings() + indexer.models.advice(archive, index),
         )
 
 

@@ -71,7 +71,7 @@ def _follow(
             # Newest first: an ingest that runs beside this starts from the other end.
             waiting = vectors.backlog(databases.index)[-_EMBEDDED_AT_ONCE:]
             embedded, notes = indexer.embed(waiting) if waiting else (0, [])
-            has_model = not notes
+            has_model = bool(embedded or not notes)
             if report:
                 report.embedded, report.notes = embedded, notes
                 yield report

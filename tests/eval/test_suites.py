@@ -5,7 +5,7 @@ import shutil
 import ir_measures
 import pytest
 
-from recall.embed.minilm import MiniLM
+from recall.embed.providers.onnx import Onnx
 from recall.eval.suites import SUITES
 
 
@@ -87,7 +87,7 @@ def test_beir_with_its_reports(run, beir, tmp_path, home):
 def test_a_second_run_reuses_the_embeddings_and_agrees(run, beir, tmp_path, monkeypatch):
     first = run("bench", "beir", "--data", beir, "--json")
     (tmp_path / "baseline.json").write_text(first.out)
-    monkeypatch.setattr(MiniLM, "embed", None)
+    monkeypatch.setattr(Onnx, "embed", None)
     packed = shutil.make_archive(tmp_path / "set", "xztar", beir.path.parent, beir.path.name)
     second = run(
         "bench",

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 
 from recall import Recall
+from recall.embed.providers import DEFAULT
 from recall.store import quantize
 
 
 class Clustered:
     """Seeded vectors in clusters, as real ones are. A text is its vector's number."""
 
-    name = "clustered"
+    name = DEFAULT  # whose cosines need no probe texts to scale them by
 
     def __init__(self, count):
         random = np.random.default_rng(7)

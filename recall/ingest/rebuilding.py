@@ -1,0 +1,73 @@
+"""Making an index again, in a file beside the old one, which answers searches until the end."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+
+from recall import home
+from recall.embed import Embedder
+from recall.errors import DamagedError, ModelUnavailableError, RecallError
+from recall.ingest.indexer import Indexer
+from recall.reports import IngestReport
+from recall.store import vectors
+from recall.store.database import delete_database
+from recall.store.index import FORMAT, Index
+
+
+def rebuild(
+    indexer: Indexer, model: str | None = None, *, with_vectors: bool = True
+) -> IngestReport:
+    """A change of model can be interrupted: the next rebuild goes on with the same draft."""
+    databases, models = indexer.databases, indexer.models
+    wanted = models.requested(model) if model else models.chosen(databases.archive)
+    old, path = databases.usable_index(), databases.folder / home.DRAFT_INDEX
+    stored = None
+    with suppress(DamagedError):
+        stored = vectors.model_of(old)
+    new_model = wanted if wanted and stored and wanted.name != stored.name else None
+    with databases.exclusively("rebuild"):
+        if model and wanted:
+            indexer.choose_model(wanted)
+        with closing(_draft(path, new_model)) as draft:
+            report, embedded = indexer.index_all_text(draft), 0
+            if not new_model:
+                _reuse_vectors(old, draft)
+            elif with_vectors:
+                embedded = _embed_all(indexer, draft, new_model)
+                indexer.index_all_text(draft)  # what changed meanwhile
+            old.overwrite_with(draft)
+        delete_database(path)
+    indexer.finish(report, with_vectors)
+    report.embedded += embedded
+    return report
+
+
+def _draft(path: Path, new_model: Embedder | None) -> Index:
+    if new_model and path.exists():
+        with suppress(DamagedError):
+            draft = Index(path)
+            begun = draft.version == FORMAT.version and vectors.model_of(draft)
+            if begun and begun.name == new_model.name:
+                return draft
+            draft.close()
+    delete_database(path)
+    home.create_private(path)
+    draft = Index(path)
+    draft.start(complete=False)
+    return draft
+
+
+def _embed_all(indexer: Indexer, draft: Index, embedder: Embedder) -> int:
+    try:
+        embedder.fetch()
+        return sum(indexer.embed_with(embedder, draft, vectors.backlog(draft)))
+    except ModelUnavailableError as error:
+        raise RecallError(
+            f"{error}. The old vectors stay in use; `recall rebuild` goes on from here."
+        ) from error
+
+
+def _reuse_vectors(old: Index, new: Index) -> None:
+    with suppress(DamagedError), old.read():
+        if model := vectors.model_of(old):
+            for digests, sound in vectors.sound_vectors(old):
+                vectors.put(new, model, digests, sound)
