@@ -65,6 +65,8 @@ def run(arguments: list[str] | None = None) -> int:
         return _fail(error.format_message(), error.exit_code)
     except UsageError as error:
         return _fail(str(error), WRONG_USAGE)
+    except UnicodeEncodeError:
+        return _fail("An argument is not valid UTF-8.", WRONG_USAGE)
     except (RecallError, OSError) as error:
         return _fail(str(error), FAILED)
     if status == INTERRUPTED:

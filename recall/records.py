@@ -41,7 +41,7 @@ class Drawer:
     speaker: str | None = None
     date: str | None = None
     page: int | None = None
-    tool: bool = False
+    aside: bool = False  # a tool's output or front matter, which ranks below the text proper
 
 
 @dataclass(frozen=True, slots=True)

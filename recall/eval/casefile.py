@@ -58,12 +58,16 @@ class CaseFile:
 
     def names(self, name: str, source: str) -> bool:
         """A name is a path within the folder. Without a folder, the end of a path or an id."""
-        name, source = (
-            unicodedata.normalize("NFC", it).replace("\\", "/") for it in (name, source)
-        )
+        name, source = _normal(name), _normal(source)
         if self.folder:
             return Path(source) == Path(os.path.normpath(self.folder / name))
         return f"/{source}".endswith(f"/{os.path.expanduser(name).removeprefix('./')}")
+
+    def forbids(self, name: str, source: str) -> bool:
+        """Wider than `names`, so that a loosely written name is not a check that cannot fail."""
+        parts = f"/{_normal(os.path.expanduser(name)).removeprefix('./').strip('/')}/".casefold()
+        within = os.path.relpath(source, self.folder) if self.folder else source
+        return self.names(name, source) or parts in f"/{_normal(within)}/".casefold()
 
     def target_of(self, case: Case, hit: Hit) -> str | None:
         met = (it for it in case.targets if not case.expect or self.names(it, hit.source))
@@ -85,12 +89,34 @@ def load(path: Path) -> CaseFile:
     return CaseFile(folder or None, list(cases.values()))
 
 
+class _Loader(yaml.BaseLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        return _once_each(self.construct_pairs(node, deep))
+
+
+def _once_each(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    """A repeated field would silently replace the first."""
+    fields: dict[Any, Any] = {}
+    for name, value in pairs:
+        if name in fields:
+            place = fields.get("id") or fields.get("query")
+            raise ValueError(f"{name!r} is given twice{f' in {place!r}' if place else ''}")
+        fields[name] = value
+    return fields
+
+
+def _normal(path: str) -> str:
+    return unicodedata.normalize("NFC", path).replace("\\", "/")
+
+
 def _parse(path: Path) -> Any:
     """YAML scalars stay as written, so that a query of `1.10` or `no` is that text."""
     text = read_text(path)
     try:
         return (
-            json.loads(text) if ".json" in path.name.lower() else yaml.load(text, yaml.BaseLoader)
+            json.loads(text, object_pairs_hook=_once_each)
+            if ".json" in path.name.lower()
+            else yaml.load(text, _Loader)
         )
     except yaml.YAMLError as error:
         raise ValueError(" ".join(str(error).split())) from None
@@ -102,7 +128,7 @@ def _case(number: str, entry: dict[str, Any]) -> Case:
         type=str(entry.get("type", "all")),
         query=query_text(entry["query"]),
         expect=_names(entry.get("expect")),
-        text=expect(entry.get("text") or "", str),
+        text=expect(entry.get("text") or "", str).strip(),
         forbid=_names(entry.get("forbid")),
         filters=_only(entry.get("filters") or {}, FILTERS),
         nothing=_flag(entry.get("nothing")),

@@ -57,7 +57,7 @@ def _explanation(
     search = partial(memory.search, case.query, explain=True, deep=deep)
     results = search(top_k, **case.filters)
     for name in case.forbid:
-        found = [_described(hit) for hit in results if file.names(name, hit.source)]
+        found = [_described(hit) for hit in results if file.forbids(name, hit.source)]
         yield f"{name}: forbidden, and {f'found: {found[0]}' if found else 'not found'}"
     if case.nothing:
         yield "Nothing matches well." if results.weak else f"It finds {_described(results[0])}"
@@ -108,8 +108,10 @@ def _ranking(file: CaseFile, case: Case, hits: Sequence[Hit]) -> Ranking:
 
 
 def _faults(file: CaseFile, case: Case, results: Results) -> Iterator[str]:
+    if case.filters:  # such as a room that does not exist, which would let any case pass
+        yield from (note.rstrip(".") for note in results.notes if note.startswith("There is no"))
     for name in case.forbid:
-        if any(file.names(name, hit.source) for hit in results):
+        if any(file.forbids(name, hit.source) for hit in results):
             yield f"the forbidden {name} was found"
     if case.required:
         ranking = _ranking(file, case, results)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from recall.errors import UsageError
-from recall.ingest.privacy.markings import is_private
+from recall.ingest.privacy.markings import is_private, quotes_private_note
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.ingest.readers.markdown import read_markdown
 from recall.records import Turn
@@ -56,10 +56,16 @@ def scrubbed(entry: Entry, scrubber: Scrubber) -> Entry:
 
     cleaned = replace(
         entry,
+        origin=entry.origin if entry.agent else clean(entry.origin),
+        key=entry.key if entry.agent else clean(entry.key),
         title=clean(entry.title),
         tags=list(map(clean, entry.tags)),
         text=entry.text and clean(entry.text),
-        turns=[replace(it, speaker=clean(it.speaker), text=clean(it.text)) for it in entry.turns],
+        turns=[
+            replace(it, speaker=clean(it.speaker), text=clean(it.text))
+            for it in entry.turns
+            if not (entry.agent and it.tool and quotes_private_note(it.text))
+        ],
     )
     return replace(cleaned, redacted=entry.redacted or scrubber.summary)
 

@@ -16,6 +16,19 @@ def catch_up(intake: Intake) -> None:
         pass
 
 
+def withdraw_private(intake: Intake) -> bool:
+    """Takes conversations of private folders out of the index, and says whether there were any.
+
+    The archive keeps them, as it may hold the only copy.
+    """
+    private = [it.key for it in entries.headers(intake.archive) if intake.is_private(it)]
+    with intake.index.read():
+        indexed = [key for key in private if catalog.revision_of(intake.index, key)]
+    if indexed:
+        sources.remove(intake.index, indexed)
+    return bool(indexed)
+
+
 def source_of(entry: Entry, revision: int) -> Source:
     if entry.text is None:
         first_time = next((turn.time.isoformat() for turn in entry.turns if turn.time), None)
@@ -43,7 +56,7 @@ def _index_next(intake: Intake) -> bool:
         for end, key in entries.changed_after(intake.archive, start, BATCH):  # noqa: B007
             indexed = catalog.revision_of(index, key)
             found = entries.load(intake.archive, key, after=indexed)
-            if found and found[0] > indexed:
+            if found and found[0] > indexed and not intake.is_private(found[1]):
                 batch.append(source_of(found[1], found[0]))
                 size += len(batch[-1].document.drawers)
             if size >= BATCH:

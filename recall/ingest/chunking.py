@@ -76,7 +76,7 @@ def cut_turns(turns: Iterable[Turn], first: int = 0) -> list[Drawer]:
             turn=position,
             speaker=turn.speaker,
             date=turn.time.isoformat() if turn.time else None,
-            tool=turn.tool,
+            aside=turn.tool,
         )
         for position, turn in enumerate(turns, first)
         for start, end in _cut(turn.text, 0, len(turn.text), ())

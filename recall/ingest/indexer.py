@@ -73,10 +73,12 @@ class Indexer:
         erasure.erase_remains(intake.index)
 
     def add(self, entry: Entry) -> None:
-        if not (self._added and self._adding and self._adding.index is self.databases.index):
-            self._adding = self.intake()
-        intake = self._adding
-        intake.keep(additions.scrubbed(entry, intake.scrubber()), entries.put)
+        # Kept between calls, since making one costs as much as adding a short document.
+        intake, archive, index = self._adding, self.databases.archive, self.databases.index
+        if not (intake and self._added and intake.archive is archive and intake.index is index):
+            intake = self._adding = self.intake()
+        entry = additions.scrubbed(entry, intake.scrubber())
+        intake.keep(entry, entries.put)
         if WHOLE in intake.hidden.of(entry.key, entry.origin, entry.wing):
             raise UsageError(
                 f"{entry.origin!r} or its wing was forgotten; `forget --lift` undoes that."

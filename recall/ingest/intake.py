@@ -1,14 +1,17 @@
 """The one way into the archive and the index, where the user's rules are applied."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from recall.config import Config
 from recall.ingest.placement import Wings, room_by_rule
 from recall.ingest.privacy import forgotten
 from recall.ingest.privacy.forgotten import WHOLE, Forgotten
+from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.privacy.scrubbing import Scrubber
-from recall.records import Source
+from recall.records import Source, Turn
 from recall.store import entries, marks, segments, sources
 from recall.store.archive import Archive
 from recall.store.entries import Entry
@@ -26,11 +29,23 @@ class Intake:
     ) -> None:
         self.archive, self.index, self.config, self.dry_run = archive, index, config, dry_run
         self.wings = Wings(archive, dry_run=dry_run)
+        self._is_private_folder = cache(is_in_private_folder)
         self._marks_version: int | None = None
         self._load_marks()
 
     def scrubber(self) -> Scrubber:
         return Scrubber(self.config.privacy.allow)
+
+    def is_private(self, entry: Entry) -> bool:
+        """Whether a conversation was held, or its file lies, in a folder that is marked private."""
+        folders = filter(None, (entry.folder, entry.agent and os.path.dirname(entry.origin)))
+        return any(map(self._is_private_folder, folders))
+
+    def shows(self, entry: Entry) -> bool:
+        """Whether an archived entry belongs in the index."""
+        return not (
+            self.is_private(entry) or WHOLE in self.hidden.of(entry.key, entry.origin, entry.wing)
+        )
 
     def keep(self, entry: Entry, store: Callable[[Archive, Entry], object] = entries.merge) -> bool:
         """Archives what is not forgotten of an entry. False if all of it is."""
@@ -73,9 +88,13 @@ class Intake:
 
 
 def without_forgotten(entry: Entry, hashes: set[int]) -> Entry:
+    def cleared(turn: Turn) -> Turn:
+        voice = forgotten.voice(turn.speaker, turn.time.isoformat() if turn.time else None)
+        return replace(turn, text=forgotten.without(turn.text, hashes, voice))
+
     return replace(
         entry,
-        title=forgotten.without(entry.title, hashes),
+        title=" ".join(forgotten.labels_without([entry.title], hashes)),
         text=entry.text and forgotten.without(entry.text, hashes),
-        turns=[replace(turn, text=forgotten.without(turn.text, hashes)) for turn in entry.turns],
+        turns=list(map(cleared, entry.turns)),
     )

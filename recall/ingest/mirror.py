@@ -9,15 +9,17 @@ from recall.ingest import archived
 from recall.ingest.intake import BATCH, Intake
 from recall.ingest.privacy import markings
 from recall.ingest.reading import Update, read_file, stamp_of
-from recall.ingest.roots import Plan
+from recall.ingest.roots import Plan, everything
 from recall.ingest.tally import Tally
-from recall.ingest.walk import Listing, is_reachable, is_within, walk
+from recall.ingest.walk import Listing, is_within, walk
 from recall.reports import IngestReport, Progress, Remark
 from recall.store import erasure, files, sources
 from recall.store.archive import Root
 from recall.store.files import FileRecord
 
-UNREACHABLE = "unreachable or empty, so what was indexed from it is kept"
+UNREACHABLE = (
+    "unreachable or empty, so what was indexed from it is kept (`recall sources --remove` drops it)"
+)
 # A file can be written twice within one tick of its clock, which on FAT is two seconds.
 _SETTLED_NS = 2_000_000_000
 
@@ -32,12 +34,17 @@ class Difference:
     skipped: list[FileRecord]
     gone: list[str]
     unreadable: list[Remark]
+    has_private: bool = False
 
 
 def mirror(intake: Intake, plan: Plan, progress: Progress) -> IngestReport:
     """Applies the differences, or in a dry run only counts them."""
     tally, must_erase = Tally(intake.index, plan.paths, intake.dry_run), False
+    # Looking at every conversation's folder is for a full sync, or once a marker has been seen.
+    check_folders = plan == everything(plan.roots)
     for difference in differences(intake, plan):
+        check_folders |= difference.has_private
+        must_erase |= difference.has_private and bool(difference.gone)  # it may have moved there
         tally.unreadable += difference.unreadable
         for batch in _batches(_updates(intake, difference, progress)):
             before = files.records_of(intake.index, (update.record.path for update in batch))
@@ -51,7 +58,7 @@ def mirror(intake: Intake, plan: Plan, progress: Progress) -> IngestReport:
             intake.commit([], lambda _, gone=difference.gone: remove(intake, gone))  # type: ignore[misc]
     if not intake.dry_run:
         archived.catch_up(intake)
-        if must_erase:
+        if (check_folders and archived.withdraw_private(intake)) or must_erase:
             erasure.erase_remains(intake.index)
     return tally.report()
 
@@ -73,7 +80,7 @@ def differences(intake: Intake, plan: Plan) -> Iterator[Difference]:
             for it in paths
             for file, stamp in files.stamps(intake.index, it, rules).items()
         }
-        if known and not is_reachable(root.base):
+        if not plan.reaches(root):
             yield Difference(root, [], set(), [], [], [Remark(root.path, UNREACHABLE)])
         else:
             yield _compare(root, rules, walk(root.base, paths, others), known, others)
@@ -98,7 +105,15 @@ def _compare(
     unseen = known.keys() - listing.files.keys() - listing.skipped.keys()
     not_walked = [*others, *listing.unreadable]
     gone = [path for path in unseen if not any(is_within(path, it) for it in not_walked)]
-    return Difference(root, sorted(changed), unsettled, skipped, gone, unreadable)
+    return Difference(
+        root,
+        sorted(changed),
+        unsettled,
+        skipped,
+        gone,
+        unreadable,
+        markings.REASON in listing.skipped.values(),
+    )
 
 
 def _updates(intake: Intake, difference: Difference, progress: Progress) -> Iterator[Update]:
@@ -143,5 +158,4 @@ def _hides_more(record: FileRecord, before: FileRecord | None) -> bool:
     """Whether text that may be indexed has become private."""
     if record.skipped == markings.REASON:
         return not before or before.skipped != record.skipped
-    spans = [(it.redacted or "").count("span") for it in (record, before) if it]
-    return len(spans) == 2 and spans[0] > spans[1]
+    return bool(before and record.digest != before.digest and "span" in (record.redacted or ""))

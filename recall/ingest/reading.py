@@ -14,6 +14,7 @@ from recall.ingest.privacy.forgotten import WHOLE
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.ingest.readers.protocol import MAX_BYTES, File, Transcript
 from recall.records import Document, Source
+from recall.store import entries
 from recall.store.archive import Root
 from recall.store.entries import Entry
 from recall.store.files import FileRecord
@@ -119,7 +120,7 @@ class _Reading:
         assert found is not None
         key = f"{self.root.name}/{self.file.relative}{f'#{len(found)}' if found else ''}"
         wing, room = self.intake.wings.of_file(self.root, path)
-        if WHOLE in self.intake.hidden.of(key, path, wing):
+        if WHOLE in self.intake.hidden.of(key, path, wing, self.update.record.digest):
             raise UnreadableError(FORGOTTEN)
         if document.drawers:
             found.append(Source(key, path, wing, room, document))
@@ -141,6 +142,7 @@ class _Reading:
             room=transcript.room or transcript.agent,
             title=transcript.title,
             agent=transcript.agent,
+            folder=folder,
             turns=transcript.turns,
         )
         # What the reader took out belongs to this conversation, like what is taken out now.
@@ -149,3 +151,5 @@ class _Reading:
         intake.keep(additions.scrubbed(entry, scrubber))
         if intake.dry_run:
             update.archived_drawers += len(cut_turns(transcript.turns))
+        elif self.root.wing:
+            entries.move(intake.archive, entry.key, wing)

@@ -8,7 +8,7 @@ from recall.embed import Embedder
 from recall.errors import DamagedError, ModelUnavailableError, RecallError
 from recall.ingest.indexer import Indexer
 from recall.reports import IngestReport
-from recall.store import vectors
+from recall.store import catalog, files, sources, vectors
 from recall.store.database import delete_database
 from recall.store.index import FORMAT, Index
 
@@ -29,6 +29,7 @@ def rebuild(
             indexer.choose_model(wanted)
         with closing(_draft(path, new_model)) as draft:
             report, embedded = indexer.index_all_text(draft), 0
+            _carry_over(indexer, old, draft, report)
             if not new_model:
                 _reuse_vectors(old, draft)
             elif with_vectors:
@@ -54,6 +55,30 @@ def _draft(path: Path, new_model: Embedder | None) -> Index:
     draft = Index(path)
     draft.start(complete=False)
     return draft
+
+
+def _carry_over(indexer: Indexer, old: Index, draft: Index, report: IngestReport) -> None:
+    """What cannot be read just now keeps the text that the old index has of it."""
+    unread = [
+        it.path for it in report.skipped if it.reason.startswith(("unreachable", "unreadable"))
+    ]
+    with suppress(DamagedError), old.read():
+        paths = {file for path in unread for file in files.stamps(old, path, 0)}
+        records = [it._replace(stamp=None) for it in files.records_of(old, paths).values()]
+        keys = (
+            it.key
+            for it in (catalog.headers(old) if paths else ())
+            if it.origin in paths and not it.revision
+        )
+        kept = list(filter(None, (catalog.load_source(old, key) for key in keys)))
+
+        def write(analyzed: list[sources.Analyzed]) -> None:
+            sources.write(draft, analyzed)
+            files.save(draft, records)
+
+        indexer.intake(draft).commit(kept, write)
+        report.files += len({it.origin for it in kept})
+        report.drawers += sum(len(it.document.drawers) for it in kept)
 
 
 def _embed_all(indexer: Indexer, draft: Index, embedder: Embedder) -> int:

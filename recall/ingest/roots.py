@@ -8,7 +8,7 @@ from pathlib import Path
 from recall.errors import UsageError
 from recall.home import PathLike
 from recall.ingest.placement import Wings
-from recall.ingest.walk import is_within, walk
+from recall.ingest.walk import is_reachable, is_within, walk
 from recall.store.archive import Root
 
 
@@ -18,6 +18,12 @@ class Plan:
 
     roots: Sequence[Root]
     paths: Sequence[str]
+
+    def reaches(self, root: Root) -> bool:
+        """A root that has vanished from inside another was deleted; any other may be unmounted."""
+        outer = owner((it for it in self.roots if it != root), root.path)
+        deleted = outer and not os.path.exists(root.base) and is_reachable(outer.base)
+        return bool(deleted) or is_reachable(root.base)
 
     def targets(self) -> dict[Root, list[str]]:
         inner = [
@@ -47,11 +53,12 @@ def everything(roots: Sequence[Root]) -> Plan:
 
 
 def including(roots: Sequence[Root], wings: Wings, paths: Iterable[str], wing: str | None) -> Plan:
-    """Makes a root of each path that no root covers, or that is to go into another wing."""
+    """Makes a root of each path that no root reaches, or that is to go into another wing."""
     paths = outermost(paths)
     for path in paths:
         covering = owner(roots, path)
-        if not covering or wing not in (None, covering.wing or covering.name):
+        hidden = covering and os.path.isdir(path) and f"{os.sep}." in path[len(covering.path) :]
+        if not covering or hidden or wing not in (None, covering.wing or covering.name):
             base = path if os.path.isdir(path) else os.path.dirname(path)
             new = Root(path, base, wings.name_of(base), wing)
             roots = [*(root for root in roots if not _absorbs(new, root)), new]

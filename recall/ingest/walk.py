@@ -12,7 +12,7 @@ from recall.ingest.privacy import markings
 
 IGNORED = "ignored by .gitignore or .recallignore"
 _GENERATED = {"node_modules", "__pycache__"}
-_SPILLED_OUTPUT = {"tool-results", "tool-outputs"}
+_IGNORE_FILES = {".gitignore", ".recallignore"}
 _LOGSEQ_COPIES = tuple(os.path.join(os.sep, "logseq", name) for name in ("bak", "version-files"))
 _MARKERS = {
     frozenset({markings.FOLDER_MARKER}): markings.REASON,
@@ -41,6 +41,8 @@ def walk(base: str, targets: Collection[str], others: Collection[str] = ()) -> L
     listing, scope = Listing(), _Scope(base, targets)
     if markings.is_in_private_folder(base):
         return Listing(skipped=dict.fromkeys(targets, markings.REASON))
+    if not os.path.exists(base):
+        return listing
     kept = set(_not_ignored(base, scope))
     folders = [base]
     while folders:
@@ -116,7 +118,19 @@ def _entries(folder: str, base: str, listing: Listing) -> list[os.DirEntry[str]]
         if folder != base and marker <= entries.keys():
             listing.skipped[folder] = reason
             return []
+    for name in _IGNORE_FILES & entries.keys():
+        if not _is_utf8(entries[name].path):  # its rules would be lost without a word
+            listing.skipped[folder] = f"its {name} cannot be read as UTF-8; save it as that"
+            listing.unreadable.append(folder)
+            return []
     return list(entries.values())
+
+
+def _is_utf8(path: str) -> bool:
+    try:
+        return "\0" not in Path(path).read_text("utf-8")
+    except (OSError, ValueError):
+        return False
 
 
 def _reason_to_skip(entry: os.DirEntry[str], base: str) -> str | None:
@@ -130,7 +144,7 @@ def _reason_to_skip(entry: os.DirEntry[str], base: str) -> str | None:
     if entry.is_dir():
         if entry.path.endswith(_LOGSEQ_COPIES):
             return "old copies of Logseq pages"
-        if entry.name in _SPILLED_OUTPUT:
+        if _is_spilled_output(entry):
             return "tool output that an agent set aside"
         is_cargo_output = (
             entry.name == "target" and Path(entry.path).with_name("Cargo.toml").exists()
@@ -141,6 +155,13 @@ def _reason_to_skip(entry: os.DirEntry[str], base: str) -> str | None:
     if markings.is_key_file(entry.name):
         return "may hold keys or passwords"
     return None if entry.is_file() else "not a regular file"
+
+
+def _is_spilled_output(folder: os.DirEntry[str]) -> bool:
+    """Claude Code's lies in a folder named as its session is; Gemini's, beside the chats."""
+    parent = os.path.dirname(folder.path)
+    signs = {"tool-results": f"{parent}.jsonl", "tool-outputs": os.path.join(parent, "chats")}
+    return folder.name in signs and os.path.exists(signs[folder.name])
 
 
 def _note_unreadable(listing: Listing, path: str, error: OSError) -> None:

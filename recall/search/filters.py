@@ -99,7 +99,7 @@ def _period(option: str, day: Day) -> dates.Period | None:
     if day is None:
         return None
     try:
-        period = dates.find_period(day.isoformat() if isinstance(day, date) else day.strip())
+        period = dates.find_period(str(day).strip())
     except ValueError as error:
         raise UsageError(f"The date for {option}, {error}.") from None
     if period is None or period.yearly:

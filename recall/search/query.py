@@ -10,6 +10,7 @@ from recall.errors import UsageError
 from recall.text import analyzer, dates, markup, relative_dates
 
 MAX_CHARACTERS = 20_000
+MAX_PHRASE_WORDS = 300  # more than a drawer holds
 PREFIX_WEIGHT = 0.4
 
 # English function words. They are indexed, for phrases, but scoring them costs most of a search's
@@ -28,6 +29,8 @@ class Phrase:
 
     def __init__(self, text: str) -> None:
         tokens = analyzer.tokens(text)
+        if len(tokens) > MAX_PHRASE_WORDS:
+            raise UsageError(f"A quoted phrase may have at most {MAX_PHRASE_WORDS} words.")
         # The "s" of a possessive is a token but no term.
         found = analyzer.terms(" ".join(token for token in tokens if token != "s"))
         self.terms = {term for term in found if not term.endswith(analyzer.PREFIX_MARK)}
@@ -76,9 +79,15 @@ class Query:
 
 
 def weighted_terms(text: str) -> dict[str, float]:
-    telling = [word for word in text.split() if word.lower().strip(',.?!:;"') not in STOP_WORDS]
+    telling = [word for at, word in enumerate(text.split()) if not _is_stop_word(word, at == 0)]
     terms = analyzer.terms(" ".join(telling)) or analyzer.terms(text)
     return {term: PREFIX_WEIGHT if term.endswith(analyzer.PREFIX_MARK) else 1.0 for term in terms}
+
+
+def _is_stop_word(word: str, opens: bool) -> bool:
+    """Capitals make another word of it: US, IT, vitamin A, what Will said."""
+    word = word.strip(',.?!:;"')
+    return word == "I" or (word[:1].lower() + word[1:] if opens else word) in STOP_WORDS
 
 
 def _period(text: str, now: date) -> dates.Period | None:

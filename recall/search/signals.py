@@ -96,12 +96,12 @@ def first_person(it: Evidence) -> Values:
     words = set(it.query.words)
     if words.isdisjoint(("i", "me", "my")) or not words.isdisjoint(("you", "your")):
         return None
-    return np.where((it.head.speaker == _ASSISTANT) | it.head.tool, -1.0, 0.0)
+    return np.where((it.head.speaker == _ASSISTANT) | (it.head.aside & it.is_turn), -1.0, 0.0)
 
 
-def tool_output(it: Evidence) -> Values:
-    """Against tools' calls and output, which rank below what people said."""
-    return np.where(it.head.tool, -1.0, 0.0) if it.head.tool.any() else None
+def aside(it: Evidence) -> Values:
+    """Against tools' output and front matter, which rank below what people said and wrote."""
+    return np.where(it.head.aside, -1.0, 0.0) if it.head.aside.any() else None
 
 
 def date(it: Evidence) -> Values:
@@ -165,7 +165,7 @@ WEIGHTS: dict[Callable[[Evidence], Values], float] = {
     substance: 1.5,
     speaker: 2.8,
     first_person: 4.0,
-    tool_output: 2.5,  # set, not fitted: no data set has tools
+    aside: 2.0,  # set, not fitted: no data set has any
     date: 4.5,
     name: 8.0,
     verbatim: 6.0,

@@ -26,6 +26,7 @@ FORMAT = Format(
         title TEXT NOT NULL,
         date TEXT,
         agent TEXT,                        -- null for what was added through the API
+        folder TEXT,                       -- where the agent worked
         redacted TEXT,
         tags TEXT NOT NULL,                -- a JSON list
         text TEXT                          -- null for a conversation
@@ -45,9 +46,10 @@ FORMAT = Format(
 
     -- store.marks
     CREATE TABLE forgotten(
-        target INTEGER, subject INTEGER, sentence INTEGER, soft INTEGER NOT NULL,
-        PRIMARY KEY (target, subject, sentence)
+        target INTEGER, subject INTEGER, words INTEGER, soft INTEGER NOT NULL,
+        PRIMARY KEY (target, subject, words)
     ) WITHOUT ROWID;
+    CREATE TABLE lifted(target INTEGER PRIMARY KEY);
     INSERT INTO meta VALUES ('forgotten', 0);
     """,
 )

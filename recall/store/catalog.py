@@ -18,6 +18,9 @@ _HIT = """
         coalesce(drawers.date, sources.date), line_start, line_end, turn, speaker, text,
         kind, agent, page
 """
+_DRAWER = (
+    "SELECT text, heading, line_start, line_end, turn, speaker, date, page, aside FROM drawers"
+)
 
 
 class Header(NamedTuple):
@@ -36,9 +39,10 @@ def hits(index: Index, rows: ArrayLike, scores: Sequence[float] = ()) -> list[Hi
 
 
 def texts(index: Index, rows: ArrayLike) -> list[tuple[str, str]]:
-    """Each drawer's text, and its source's title if it is the first drawer."""
+    """Each drawer's text, and its source's names if it is the first drawer."""
     first = "(SELECT min(row) FROM drawers AS sibling WHERE sibling.source = sources.id)"
-    return _select(index, f"SELECT text, iif(row = {first}, title, '')", rows)
+    names = "title || json_extract(about, '$[0]')"
+    return _select(index, f"SELECT text, iif(row = {first}, {names}, '')", rows)
 
 
 def _select(index: Index, select: str, rows: ArrayLike) -> list[Any]:
@@ -89,6 +93,10 @@ def key_of_drawer(index: Index, drawer_id: int) -> str | None:
     return key
 
 
+def drawer(index: Index, drawer_id: int) -> Drawer:
+    return Drawer(*index.run(f"{_DRAWER} WHERE id = ?", drawer_id)[0])
+
+
 def sample_texts(index: Index, count: int) -> list[str]:
     """Ids are hashes, so the lowest are a fair sample, and the same for the same drawers."""
     return index.column("SELECT text FROM drawers ORDER BY id LIMIT ?", count)
@@ -107,11 +115,7 @@ def load_source(index: Index, key: str) -> Source | None:
         " FROM sources WHERE key = ?",
         key,
     ):
-        rows = index.run(
-            "SELECT text, heading, line_start, line_end, turn, speaker, date, page, tool"
-            " FROM drawers WHERE source = ? ORDER BY row",
-            source_id,
-        )
+        rows = index.run(f"{_DRAWER} WHERE source = ? ORDER BY row", source_id)
         with index.decoding():
             aliases, tags, properties = json.loads(about)
         drawers = list(starmap(Drawer, rows))

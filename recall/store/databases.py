@@ -12,42 +12,48 @@ from recall.store.index import FORMAT, Index
 
 
 class Databases:
-    """Each is opened, and created if need be, when it is first used."""
+    """Each is opened, and created if need be, when it is first used.
+
+    Each follows its file, should that be deleted or replaced while this process lives.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.index_path = folder / home.INDEX
+        self.archive_path, self.index_path = folder / home.ARCHIVE, folder / home.INDEX
         self._archive: Archive | None = None
         self._index: Index | None = None
-        self._index_identity: int | None = None
+        self._archive_inode: int | None = None
+        self._index_inode: int | None = None
 
     @property
     def exist(self) -> bool:
-        return (self.folder / home.ARCHIVE).exists() or self.index_path.exists()
+        return self.archive_path.exists() or self.index_path.exists()
 
     @property
     def archive(self) -> Archive:
-        if self._archive is None:
-            if not (self.folder / home.ARCHIVE).exists() and self.index_path.exists():
+        path = self.archive_path
+        if self._archive is None or self._archive_inode != _inode(path):
+            self.close()
+            if not path.exists() and self.index_path.exists():
                 Index(self.index_path).close()  # refuses another program's folder, untouched
             self._archive = self.open_archive()
+            self._archive_inode = _inode(path)
         return self._archive
 
     def open_archive(self) -> Archive:
-        home.create_private(self.folder / home.ARCHIVE)
-        archive = Archive(self.folder / home.ARCHIVE)
+        home.create_private(self.archive_path)
+        archive = Archive(self.archive_path)
         if not archive.version:
             archive.create()
         return archive
 
     @property
     def index(self) -> Index:
-        """Follows the file, should it be deleted or replaced while this process lives."""
-        if self._index is None or self._index_identity != self._identity():
+        if self._index is None or self._index_inode != _inode(self.index_path):
             self.close_index()
             archive = self.archive
             self._index = self._current_index() or self._new_index(archive)
-            self._index_identity = self._identity()
+            self._index_inode = _inode(self.index_path)
         return self._index
 
     def usable_index(self) -> Index:
@@ -81,12 +87,6 @@ class Databases:
             self._archive.close()
         self._archive = None
 
-    def _identity(self) -> int | None:
-        try:
-            return self.index_path.stat().st_ino
-        except FileNotFoundError:
-            return None
-
     def _current_index(self) -> Index | None:
         if not self.index_path.exists():
             return None
@@ -105,3 +105,10 @@ class Databases:
             index = Index(self.index_path)
             index.start(complete=archive.is_empty())
             return index
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None

@@ -9,7 +9,7 @@ from datetime import datetime
 from recall.records import Turn
 from recall.store.archive import Archive
 
-_FIELDS = "key, origin, wing, room, title, date, agent, redacted, tags, text"
+_FIELDS = "key, origin, wing, room, title, date, agent, folder, redacted, tags, text"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,7 @@ class Entry:
     title: str = ""
     date: str | None = None
     agent: str | None = None
+    folder: str | None = None
     redacted: str | None = None
     tags: Sequence[str] = ()
     text: str | None = None
@@ -37,9 +38,9 @@ def put(archive: Archive, entry: Entry) -> None:
         revision = _next_revision(archive)
         row = archive.value(
             f"INSERT INTO entries(revision, rewritten, {_FIELDS})"
-            " VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) RETURNING id",
+            " VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) RETURNING id",
             *(revision, entry.key, entry.origin, entry.wing, entry.room, entry.title, entry.date),
-            *(entry.agent, entry.redacted, json.dumps(entry.tags), entry.text),
+            *(entry.agent, entry.folder, entry.redacted, json.dumps(entry.tags), entry.text),
         )
         _append(archive, row, revision, entry.turns)
 
@@ -120,8 +121,17 @@ def count_after(archive: Archive, revision: int) -> int:
 def headers(archive: Archive) -> list[Entry]:
     """Every entry, without its content."""
     with archive.read():
-        rows = archive.run("SELECT key, origin, wing, room, '', date, agent, redacted FROM entries")
+        rows = archive.run(
+            "SELECT key, origin, wing, room, '', date, agent, folder, redacted FROM entries"
+        )
     return [Entry(*row) for row in rows]
+
+
+def move(archive: Archive, key: str, wing: str) -> None:
+    with archive.write():
+        if archive.run("SELECT 1 FROM entries WHERE key = ? AND wing != ?", key, wing):
+            sql = "UPDATE entries SET wing = ?1, revision = ?2, rewritten = ?2 WHERE key = ?3"
+            archive.run(sql, wing, _next_revision(archive), key)
 
 
 def _append(archive: Archive, row: int, revision: int, turns: Sequence[Turn]) -> None:

@@ -35,7 +35,7 @@ FORMAT = Format(
     CREATE TABLE drawers(
         row INTEGER PRIMARY KEY, id INTEGER, source INTEGER, slot INTEGER, heading TEXT,
         line_start INTEGER, line_end INTEGER, turn INTEGER, speaker TEXT, date TEXT,
-        page INTEGER, tool INTEGER, text TEXT
+        page INTEGER, aside INTEGER, text TEXT
     );
     CREATE INDEX drawers_by_id ON drawers(id);
     CREATE INDEX drawers_by_source ON drawers(source);
@@ -45,7 +45,7 @@ FORMAT = Format(
     CREATE TABLE segments(
         id INTEGER PRIMARY KEY AUTOINCREMENT, first_row INTEGER, size INTEGER, dead BLOB
     );
-    CREATE TABLE segment_columns(segment INTEGER PRIMARY KEY, data BLOB);
+    CREATE TABLE segment_columns(segment INTEGER PRIMARY KEY, checksum INTEGER, data BLOB);
     CREATE TABLE postings(
         segment INTEGER, term TEXT, data BLOB, PRIMARY KEY (segment, term)
     ) WITHOUT ROWID;

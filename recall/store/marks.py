@@ -9,7 +9,7 @@ from recall.store.archive import Archive
 class Mark(NamedTuple):
     target: int  # what the user named, by which the mark is lifted
     subject: int
-    sentence: int
+    words: int
     soft: bool  # hidden from the index, but left in the archive
 
 
@@ -38,3 +38,10 @@ def lift(archive: Archive, target: int) -> None:
     with archive.write():
         archive.advance("forgotten")
         archive.run("DELETE FROM forgotten WHERE target = ?", target)
+        archive.run("INSERT OR IGNORE INTO lifted VALUES (?)", target)
+
+
+def lifted(archive: Archive) -> set[int]:
+    """So that restoring an older backup does not undo the lifting."""
+    with archive.read():
+        return set(archive.column("SELECT target FROM lifted"))

@@ -34,7 +34,7 @@ class Candidates:
     day: Positions  # an ordinal, or 0
     speaker: Positions  # a `speaker_code`, or 0
     length: Positions
-    tool: Mask
+    aside: Mask
     opens: Mask  # it is the first of its source
     follows_question: Mask
     keyword: Floats
@@ -125,7 +125,7 @@ class Scan:
             day=snapshot.day[handles],
             speaker=snapshot.speaker[handles],
             length=snapshot.length[handles],
-            tool=snapshot.tool[handles],
+            aside=snapshot.aside[handles],
             opens=~has_before,
             follows_question=has_before & snapshot.asks[before],
             keyword=scores[handles],

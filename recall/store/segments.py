@@ -4,6 +4,7 @@ A segment never changes, except for its list of dead rows. Its columns are what 
 know of every drawer, in one blob, so that a one-shot command loads them in milliseconds.
 """
 
+import zlib
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ COLUMNS = np.dtype(
         ("speaker", "<i8"),  # see `labels.speaker_code`
         ("length", "<u2"),  # in terms
         ("asks", "?"),  # a turn with a question mark
-        ("tool", "?"),
+        ("aside", "?"),
     ]
 )
 ROW = COLUMNS["row"]
@@ -48,7 +49,10 @@ def listing(index: Index) -> list[Segment]:
 
 
 def columns_of(index: Index, segment: Segment) -> NDArray[np.void]:
-    data = index.value("SELECT data FROM segment_columns WHERE segment = ?", segment.id)
+    sql = "SELECT checksum, data FROM segment_columns WHERE segment = ?"
+    ((checksum, data),) = index.run(sql, segment.id)
+    if zlib.crc32(data) != checksum:  # a wrong number here would size an array
+        raise index.damaged("a checksum does not match")
     return np.frombuffer(data, COLUMNS).reshape(segment.size)
 
 
@@ -64,7 +68,8 @@ def add(index: Index, columns: NDArray[np.void], lists: postings.Lists) -> None:
         int(columns["row"][0]),
         len(columns),
     )
-    index.run("INSERT INTO segment_columns VALUES (?, ?)", segment, columns.tobytes())
+    data = columns.tobytes()
+    index.run("INSERT INTO segment_columns VALUES (?, ?, ?)", segment, zlib.crc32(data), data)
     index.run_each("INSERT INTO postings VALUES (?, ?, ?)", ((segment, *entry) for entry in lists))
 
 

@@ -66,9 +66,10 @@ def names_near(index: Index, name: str) -> list[str]:
 
 
 def first_rows_named(index: Index, names: list[str]) -> list[int]:
-    """The first drawer of each source that has one of the names."""
+    """The first drawer, past any front matter, of each source that has one of the names."""
     return index.column(
-        "SELECT min(row) FROM labels JOIN drawers USING (source)"
+        "SELECT coalesce(min(row) FILTER (WHERE NOT aside), min(row))"
+        " FROM labels JOIN drawers USING (source)"
         " WHERE name = ? AND value IN carray(?) GROUP BY source",
         labels.NAME,
         strings(names),

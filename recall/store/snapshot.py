@@ -75,8 +75,8 @@ class Snapshot:
         return self._column("asks").astype(np.bool_)
 
     @cached_property
-    def tool(self) -> Mask:
-        return self._column("tool").astype(np.bool_)
+    def aside(self) -> Mask:
+        return self._column("aside").astype(np.bool_)
 
     @cached_property
     def neighbours(self) -> Positions:

@@ -131,7 +131,7 @@ def _insert_drawers(index: Index, source_id: int, analyzed: Analyzed) -> Iterato
         index.run(
             "INSERT INTO drawers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(row, drawer_id, source_id, slot, drawer.heading, drawer.line_start, drawer.line_end),
-            *(drawer.turn, drawer.speaker, drawer.date, drawer.page, drawer.tool, drawer.text),
+            *(drawer.turn, drawer.speaker, drawer.date, drawer.page, drawer.aside, drawer.text),
         )
         day, speaker = (
             dates.day_number(drawer.date or document.date),
@@ -147,5 +147,5 @@ def _insert_drawers(index: Index, source_id: int, analyzed: Analyzed) -> Iterato
             speaker,
             min(len(terms), 0xFFFF),
             asks,
-            drawer.tool,
+            drawer.aside,
         )

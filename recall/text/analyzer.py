@@ -37,6 +37,7 @@ _PART_BREAK = regex.compile(
     regex.V1,
 )
 _CLUSTER = regex.compile(r"\X")
+_VERSION_MARK = regex.compile(r"[vV](?<!\w.)(?=\d+\.\d)")  # v2.5 is 2.5
 _POSSESSIVE = regex.compile(r"'s\b")
 # Accents that people leave out when typing. Other scripts' marks are vowels or other letters.
 _OPTIONAL_MARKS = regex.compile(
@@ -55,7 +56,7 @@ def terms(text: str) -> list[str]:
 
 def fold(text: str) -> str:
     """The text without the differences that a search ignores: case, accents and width."""
-    return _unaccent(text).casefold()
+    return _simplify(text).casefold()
 
 
 def tokens(text: str) -> list[str]:
@@ -77,7 +78,8 @@ def stems(english_words: list[str]) -> list[str]:
         return list(_stemmers["english"].stemWords(english_words))
 
 
-def _unaccent(text: str) -> str:
+def _simplify(text: str) -> str:
+    text = _VERSION_MARK.sub("", text)
     if text.isascii():
         return text
     bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text))
@@ -88,7 +90,7 @@ def _unaccent(text: str) -> str:
 def _chunk_terms(chunk: str) -> tuple[str, ...]:
     """The terms of a run without spaces. Most runs repeat, which makes indexing mostly look-ups."""
     found: list[str] = []
-    for match in _TOKEN.finditer(_POSSESSIVE.sub("", _unaccent(chunk))):
+    for match in _TOKEN.finditer(_POSSESSIVE.sub("", _simplify(chunk))):
         if words := match.captures("word"):
             found += _compound_terms(words)
         elif match.lastgroup == "clustered":

@@ -13,6 +13,7 @@ _YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th)?(?!\d)"
 # The most exact spelling comes first, so that "8 May 2024" is not taken for all of May.
 _SPELLINGS = [
+    r"(?<!\d)(?P<year>\d{4})-(?P<month>[01]\d)-(?P<day>[0-3]\d)(?!\d)",
     rf"{_YEAR}[-/._ ] ?(?P<month>\d\d?)[-/._ ] ?{_DAY}",
     rf"{_YEAR}[-/._ ]{_MONTH}[-/._ ]{_DAY}",
     rf"{_YEAR}(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)(?:\d{{4}}|\d{{6}})?(?!\d)",

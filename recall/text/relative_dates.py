@@ -27,9 +27,9 @@ _REWORDINGS = {
     r"지난 ?달|上个月|上個月|先月": "last month",
     r"올해|今年": "this year",
     r"작년|지난해|去年|昨年": "last year",
-    r"(\d+) ?(?:일 ?전|天前|日前)": r"\1 days ago",
-    r"(\d+) ?(?:주 ?전|周前|週間前)": r"\1 weeks ago",
-    r"(\d+) ?(?:(?:개월|달) ?전|[个個ヶか]月前)": r"\1 months ago",
+    r"(\d{1,3}) ?(?:일 ?전|天前|日前)": r"\1 days ago",
+    r"(\d{1,3}) ?(?:주 ?전|周前|週間前)": r"\1 weeks ago",
+    r"(\d{1,3}) ?(?:(?:개월|달) ?전|[个個ヶか]月前)": r"\1 months ago",
 }
 _CUES = ("ago", "last", "past", "this", "day")  # spare most queries all the patterns
 

@@ -113,15 +113,15 @@ def _set_aside_if_damaged(databases: Databases) -> list[str]:
 
 
 def _restore_marks(archive: Archive, saved: Archive) -> None:
-    """A mark on something that the archive holds has been lifted since."""
+    """A mark on something that the archive holds only hides it: a restore destroys nothing."""
     by_target: dict[int, list[marks.Mark]] = {}
     for mark in marks.load(saved):
         by_target.setdefault(mark.target, []).append(mark)
     held = entries.headers(archive)
-    for its_marks in by_target.values():
-        forgotten = Forgotten(its_marks)
-        if not any(forgotten.of(it.key, it.origin, it.wing) for it in held):
-            marks.add(archive, its_marks)
+    for target in by_target.keys() - marks.lifted(archive):
+        forgotten = Forgotten(by_target[target])
+        is_held = any(forgotten.of(it.key, it.origin, it.wing) for it in held)
+        marks.add(archive, (it._replace(soft=it.soft or is_held) for it in by_target[target]))
 
 
 def _restore_roots(archive: Archive, saved: Archive) -> int:

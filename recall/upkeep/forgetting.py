@@ -4,18 +4,19 @@ import os
 import re
 import shutil
 from dataclasses import dataclass
+from itertools import product
 
 from recall import home
 from recall.errors import RecallError, UsageError
 from recall.ingest import archived
 from recall.ingest.indexer import Indexer
 from recall.ingest.intake import Intake, without_forgotten
-from recall.ingest.privacy.forgotten import WHOLE, Forgotten, sentence_hashes, subject
+from recall.ingest.privacy.forgotten import WHOLE, Forgotten, hashes_of, subject
 from recall.ingest.rebuilding import rebuild
 from recall.ingest.walk import is_within
 from recall.records import DRAWER_ID
 from recall.reports import Forgetting
-from recall.store import catalog, entries, erasure, marks, sources
+from recall.store import catalog, entries, erasure, files, marks, sources
 from recall.store.catalog import Header
 from recall.store.marks import Mark
 
@@ -74,14 +75,14 @@ def forget(
         [*remains, OUT_OF_REACH],
     )
     if not dry_run:
-        pairs |= {(it.subject, it.sentence) for it in earlier}
+        pairs |= {(it.subject, it.words) for it in earlier}
         # A rebuild under way would put back what it has read.
         with indexer.databases.exclusively("rebuild"):
             marks.add(intake.archive, (Mark(target.hash, *pair, soft) for pair in pairs))
             enforce(indexer)
         if text:
             with intake.index.read():
-                report.remains += (
+                report.remains[:0] = (
                     f"the same text in {it}" for it in catalog.origins_holding(intake.index, text)
                 )
     return report
@@ -123,7 +124,7 @@ def enforce(indexer: Indexer) -> None:
 def _resolve(
     intake: Intake, target: Target, whole_source: bool
 ) -> tuple[list[Header], set[tuple[int, int]], str]:
-    """The sources concerned, the subject and sentence of each mark, and a lone drawer's text."""
+    """The sources concerned, the subject and words of each mark, and a lone drawer's text."""
     index = intake.index
     with index.read():
         headers = {
@@ -132,26 +133,27 @@ def _resolve(
         }
         headers |= {it.key: it for it in catalog.headers(index)}
         if target.kind != "drawer":
-            covered = list(filter(target.covers, headers.values()))
-            return (
-                covered,
-                {(it, WHOLE) for it in [target.hash, *(subject("key", it.key) for it in covered)]},
-                "",
-            )
-        key = catalog.key_of_drawer(index, int(target.name, 16))
-        if key is None:
+            covered, subjects = list(filter(target.covers, headers.values())), [target.hash]
+        elif key := catalog.key_of_drawer(index, int(target.name, 16)):
+            # An export is the origin of other conversations too.
+            covered = [headers[key]]
+            subjects = [subject("origin", it.origin) for it in covered if not it.revision]
+            if not whole_source:
+                drawer = catalog.drawer(index, int(target.name, 16))
+                if not (hashes := hashes_of(drawer)):
+                    raise UsageError("That drawer has no words to forget.")
+                return covered, set(product([subject("key", key), *subjects], hashes)), drawer.text
+        else:
             return [], set(), ""
-        text = "" if whole_source else catalog.around(index, int(target.name, 16), 0)[0].text
-    header = headers[key]
-    # An export is the origin of other conversations too.
-    subjects = [
-        subject("key", key),
-        *([] if header.revision else [subject("origin", header.origin)]),
-    ]
-    sentences = sentence_hashes(text) if text else {WHOLE}
-    if not sentences:
-        raise UsageError("That drawer has no words to forget.")
-    return [header], {(it, sentence) for it in subjects for sentence in sentences}, text
+    # A session takes its subagents along, and a note is also known by its bytes, if it is renamed.
+    sessions = tuple(f"{it.key}/" for it in covered if it.key.startswith(":"))
+    covered = list(
+        dict.fromkeys([*covered, *(it for it in headers.values() if it.key.startswith(sessions))])
+    )
+    notes = files.records_of(index, (it.origin for it in covered if not it.revision)).values()
+    subjects += (subject("content", it.digest) for it in notes if it.digest)
+    subjects += (subject("key", it.key) for it in covered)
+    return covered, {(it, WHOLE) for it in subjects}, ""
 
 
 def _clear_archive(intake: Intake) -> None:

@@ -8,8 +8,8 @@ from dataclasses import replace
 from recall.errors import BusyError
 from recall.ingest import roots
 from recall.ingest.indexer import Indexer
+from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.reading import digest_of, stamp_of
-from recall.ingest.walk import is_reachable
 from recall.records import Hit
 from recall.store import files, vectors
 from recall.store.files import FileRecord
@@ -32,7 +32,8 @@ def checked(
             break
     if stale:
         notes.append(
-            f"Hits from {len(stale)} files that have changed were left out; run `recall sync`."
+            f"Hits from {len(stale)} files that have changed or cannot be read were left out;"
+            " run `recall sync`."
         )
     return tuple(_marked(hit) for hit in hits if hit.source not in stale)
 
@@ -41,9 +42,11 @@ def _stale_files(indexer: Indexer, hits: Sequence[Hit], notes: list[str]) -> set
     mirrored = {hit.source for hit in hits if hit.kind != "conversation"}
     records = files.records_of(indexer.databases.index, mirrored) if mirrored else {}
     stale = {path for path, record in records.items() if not _is_current(record)}
+    private = set(filter(is_in_private_folder, set(map(os.path.dirname, records))))
+    stale |= {path for path in records if os.path.dirname(path) in private}
     for path in sorted(stale):
-        root = roots.owner(indexer.databases.archive.roots(), path)
-        if root and not is_reachable(root.base):
+        plan = roots.everything(indexer.databases.archive.roots())
+        if (root := roots.owner(plan.roots, path)) and not plan.reaches(root):
             stale.remove(path)
             note = f"{root.path} is unreachable, so its hits are as they were last indexed."
             notes += [note] * (note not in notes)

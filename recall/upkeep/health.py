@@ -7,7 +7,6 @@ from recall.ingest import roots, tally
 from recall.ingest.indexer import Indexer
 from recall.ingest.intake import Intake
 from recall.ingest.mirror import mirror
-from recall.ingest.privacy.forgotten import WHOLE
 from recall.ingest.walk import is_reachable
 from recall.reports import Remark, RootSummary, Status, Verification, no_progress
 from recall.store import audit, catalog, entries, files
@@ -75,10 +74,6 @@ def _gaps(intake: Intake) -> list[str]:
         return ["the index was missing or in an older format"]
     with archive.read():
         waiting = {key for _, key in entries.changed_after(archive, index.get("revision"), -1)}
-        due = {
-            it.key
-            for it in entries.headers(archive)
-            if WHOLE not in intake.hidden.of(it.key, it.origin, it.wing)
-        }
+        due = {it.key for it in entries.headers(archive) if intake.shows(it)}
     lost = due - waiting - {it.key for it in catalog.headers(index)}
     return [f"archived sources that are not in the index: {len(lost)}"] if lost else []

@@ -4,9 +4,9 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 import watchfiles
+from watchfiles import Change
 
 from recall.errors import BusyError
 from recall.ingest import roots
@@ -16,6 +16,7 @@ from recall.ingest.walk import is_reachable, is_within
 from recall.reports import IngestReport
 from recall.store import vectors
 from recall.store.databases import Databases
+from recall.text import markup
 
 _RULE_FILES = {".gitignore", ".recallignore", FOLDER_MARKER}
 _STANDBY_SECONDS = 1
@@ -28,7 +29,7 @@ def watch(indexer: Indexer, stop: threading.Event) -> Iterator[IngestReport]:
     """Yields a report when it starts to follow, and then one for each change."""
     databases = indexer.databases
     while not stop.is_set():
-        with suppress(BusyError):
+        with suppress(BusyError, FileNotFoundError):
             if databases.exist and (folders := _folders(databases)):
                 with databases.exclusively("watch"):
                     try:
@@ -39,12 +40,16 @@ def watch(indexer: Indexer, stop: threading.Event) -> Iterator[IngestReport]:
         stop.wait(_STANDBY_SECONDS)
 
 
-def _folders(databases: Databases) -> list[str]:
-    return roots.outermost(it.base for it in databases.archive.roots() if is_reachable(it.base))
+def _folders(databases: Databases) -> dict[str, int]:
+    """With their inodes, since a watch stays with a folder that another has replaced."""
+    reachable = roots.outermost(
+        it.base for it in databases.archive.roots() if is_reachable(it.base)
+    )
+    return {folder: os.stat(folder).st_ino for folder in reachable}
 
 
 def _follow(
-    indexer: Indexer, folders: list[str], stop: threading.Event, *, polling: bool
+    indexer: Indexer, folders: dict[str, int], stop: threading.Event, *, polling: bool
 ) -> Iterator[IngestReport]:
     """Ends when roots come or go."""
     databases, synced, has_model = indexer.databases, False, True
@@ -59,12 +64,12 @@ def _follow(
         ignore_permission_denied=True,
     )
     for changes in events:
-        if _folders(databases) != folders:
+        if _folders(databases) != folders or any((Change.deleted, it) in changes for it in folders):
             return
         report = None
         if not synced:  # only now, so that nothing falls between the sync and the watch
             report, synced = indexer.sync(with_vectors=False), True
-        elif paths := _affected({path for _, path in changes}, folders, str(databases.folder)):
+        elif paths := _affected({path for _, path in changes}, databases):
             report = indexer.refresh(paths)
             vectors.free_unused(databases.index)
         if has_model or report:
@@ -77,18 +82,17 @@ def _follow(
                 yield report
 
 
-def _affected(paths: set[str], folders: list[str], home: str) -> list[str]:
+def _affected(paths: set[str], databases: Databases) -> list[str]:
     """A change of rules touches all beside it. Hidden folders, such as `.git`, are only noise."""
-    affected = []
+    affected, listed = [], databases.archive.roots()
     for path in paths:
-        folder = next((it for it in folders if is_within(path, it)), None)
+        if os.path.basename(path) in _RULE_FILES:
+            path = os.path.dirname(path)
+        root = roots.owner(listed, path)
         if (
-            folder
-            and not is_within(path, home)
-            and path == path.encode("utf-8", "replace").decode()
+            root
+            and f"{os.sep}." not in path[len(root.path) :]
+            and not is_within(path, str(databases.folder))
         ):
-            if os.path.basename(path) in _RULE_FILES:
-                path = os.path.dirname(path)
-            if not any(part.startswith(".") for part in Path(path).relative_to(folder).parts):
-                affected.append(path)
-    return affected
+            affected.append(path)
+    return [path for path in affected if path == markup.storable(path)]

@@ -57,6 +57,9 @@ def test_cases_against_ones_own_index(run, bench, household):
             "was not found",
         ),
         ("{query: bicycle chain, nothing: true, required: true}", "nothing should match"),
+        ("{query: chain, forbid: Bicycle.md}", "was found"),
+        ("{query: chain, forbid: garage/}", "was found"),
+        ("{query: chain, forbid: x, filters: {room: garag}}", "There is no room"),
         ("", "no questions"),
     ],
 )
@@ -94,6 +97,8 @@ def test_why_a_case_missed(bench, household, case, reason):
         ("- {query: x}", "case 1: it checks nothing"),
         ("- {id: a, query: x, text: y}\n- {id: a, query: x, text: y}", "another case has this id"),
         ("- {query: x, text: y, filters: {since: soon}}", "case 1: 'soon' is not a date"),
+        ("- {id: a, query: x, forbid: y, forbid: z}", "'forbid' is given twice in 'a'"),
+        ("- {query: x, text: ' '}", "checks nothing"),
         ("- {query: [x", "line 1"),
     ],
 )

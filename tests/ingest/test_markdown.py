@@ -103,6 +103,11 @@ def test_broken_front_matter_gets_a_warning_and_the_body_is_read(front, cause, r
     assert note.date is None
 
 
+def test_a_comma_within_an_alias_and_an_old_date(read):
+    note = read('---\naliases: ["Smith, John"]\ndate: 1887-05-01\n---\nBody')
+    assert (note.aliases, note.date) == (["Smith, John"], "1887-05-01")
+
+
 def test_a_template_is_read(read):
     note = read("---\ntitle: {{title}}\ndate: {{date}}\n---\nBody", "Daily.md")
     assert (note.title, note.date, note.drawers[0].text) == ("Daily", None, "Body")
@@ -112,8 +117,8 @@ def test_text_between_two_rules_is_not_front_matter(read):
     assert "Just words" in read("---\nJust words\n---\nMore").drawers[0].text
 
 
-def test_front_matter_with_a_sentence_is_a_drawer(read):
-    note = read("---\nsummary: Why we left the old queue\n---\nBody")
+def test_front_matter_with_fields_of_its_own_is_a_drawer(read):
+    note = read("---\nhost: db7.example.com\n---\nBody")
     assert outline(note) == [("", 1, 3), ("", 4, 4)]
 
 

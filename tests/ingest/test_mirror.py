@@ -183,3 +183,36 @@ def test_after_any_edits_searches_equal_those_of_a_fresh_index(
         for query in ("oak elm", '"ash yew"', "tree"):
             assert old.search(query) == new.search(query)
         assert old.verify().ok
+
+
+def test_a_rebuild_keeps_an_unreachable_roots_notes(memory, household):
+    memory.ingest(household)
+    household.path.rename(household.path.with_name("away"))
+    report = memory.rebuild()
+    assert (report.files, report.embedded, "unreachable" in report.skipped[0].reason) == (
+        3,
+        0,
+        True,
+    )
+    assert memory.search("lubricate", mode="semantic")[0].title == "Bicycle"
+
+
+def test_a_root_deleted_from_inside_another_is_pruned(memory, household):
+    memory.ingest(household)
+    memory.ingest(household.path / "garage", wing="bikes")
+    shutil.rmtree(household.path / "garage")
+    assert memory.ingest(household).removed == 1
+
+
+def test_a_hidden_folder_can_be_asked_for(memory, household):
+    memory.ingest(household.fill({".github/help.md": "word"}))
+    assert memory.ingest(household.path / ".github").files == 1
+    assert memory.sync().files == 4
+
+
+def test_an_open_object_follows_a_home_that_was_made_anew(memory, home, model):
+    memory.status()
+    shutil.rmtree(home)
+    memory.add_document("a", "word")
+    with Recall(home, embedder=model) as other:
+        assert len(other.search("word")) == 1

@@ -161,3 +161,29 @@ def test_a_reader_from_an_entry_point(spawn, vault, tmp_path, memory, monkeypatc
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert spawn("ingest", vault.fill({"a.bin": "SHOUT password=hunter2"})).wait() == 0
     assert memory.search("shout")[0].text == "SHOUT password=[redacted]"
+
+
+def test_conversations_of_a_private_folder_leave_the_index(memory, vault, new_session, traces):
+    memory.ingest(new_session(cwd=vault.path).say("zanzibar").path.parent)
+    vault.write(".private", "")
+    new_session("later", vault.path).say("timbuktu")
+    for step in (memory.sync, memory.rebuild):
+        step()
+        assert texts(memory) == traces("timbuktu") == []
+    assert memory.verify().ok
+    assert not any(name.startswith("index") for name in traces("zanzibar"))
+
+
+def test_a_wing_given_later_moves_the_conversations(memory, new_session):
+    memory.ingest(logs := new_session().say("Hello.").path.parent)
+    memory.ingest(logs, wing="mine")
+    assert [wing.name for wing in memory.status().wings] == ["mine"]
+
+
+def test_a_private_note_that_a_tool_read_is_left_out(memory, new_session):
+    session, output = new_session().say("Go."), "  1→---\n  2→private: true\n  3→---\n  4→zanzibar"
+    session.append(
+        session.line("user", [{"type": "tool_result", "tool_use_id": "t", "content": output}])
+    )
+    memory.ingest(session.path)
+    assert texts(memory) == ["Go."]

@@ -105,3 +105,14 @@ def test_an_unreadable_folder_or_file_keeps_what_was_indexed(memory, vault, monk
     assert indexed(memory, vault) == ["b.md", "c.md", "locked/a.md"]
     assert memory.ingest(vault).skipped == []
     assert memory.search("again")[0].text == "word again"
+
+
+@pytest.mark.parametrize(
+    "rules", [b"# caf\xe9\nb.md", "b.md".encode("utf-16"), b"\xef\xbb\xbfb.md\r\n"]
+)
+def test_an_ignore_file_in_any_encoding_lets_nothing_through(memory, vault, rules):
+    report = memory.ingest(
+        vault.fill({"a.md": "word", "dir/b.md": "word", "dir/.recallignore": rules})
+    )
+    assert indexed(memory, vault) == ["a.md"]
+    assert any(".recallignore" in it.reason for it in report.skipped)

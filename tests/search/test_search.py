@@ -19,6 +19,10 @@ NOTES = {
     "meeting.md": "明天的会议取消了",
     "dessert.md": "A crème for Sunday.",
     "russian.md": "Мы купили новые книги.",
+    "us.md": "Filing taxes in the US takes a long weekend.",
+    "uk.md": "UK taxes: self assessment.",
+    "version.md": "Upgraded the server to v2.5 today.",
+    "fruit.md": "2 apples and 5 pears",
     "cache.md": "Then clearCache() runs.",
     "person.md": "---\naliases: [The Boss]\nteam: platform\n---\nLikes early meetings.",
 }
@@ -28,6 +32,11 @@ NOTES = {
 def test_queries_as_people_type_them(memory, vault, mode):
     memory.ingest(vault.fill(NOTES))
     expected = {
+        "US taxes": "us.md",
+        "2.5": "version.md",
+        '"2.5"': "version.md",
+        '"the boss"': "person.md",
+        '"team platform"': "person.md",
         "ADR-0042": "adr.md",
         "load_config": "config.md",
         "3.12.1": "python.md",
@@ -155,7 +164,7 @@ def test_filters_across_kinds(memory, vault, new_session, filters, found):
     memory.add_conversation(
         "c", [Turn("Ana Silva", "heron silva"), Turn("Ana Lopes", "heron lopes")]
     )
-    assert sorted(hit.text.split()[-1] for hit in memory.search("heron", **filters)) == found
+    assert sorted(hit.text.split()[-1] for hit in memory.search('"heron"', **filters)) == found
 
 
 def test_a_filter_applies_before_the_top_k(memory):

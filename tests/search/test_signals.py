@@ -146,3 +146,9 @@ def test_weak_matches_are_called_weak(memory, household):
 def test_an_unknown_signal(memory):
     with pytest.raises(UsageError, match="no signal 'luck'"):
         memory.search("x", without="luck")
+
+
+def test_front_matter_is_found_but_does_not_outrank_the_body(memory):
+    memory.add_document("a", "---\nhost: db7.example.com\n---\nRuns the shop.", title="Production")
+    assert memory.search("production")[0].text == "Runs the shop."
+    assert "db7.example.com" in memory.search("db7.example.com")[0].text

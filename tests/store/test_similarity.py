@@ -41,7 +41,7 @@ def crowd(tmp_path_factory):
 
 
 def test_the_shortlist_keeps_the_exact_top_ten(crowd):
-    vectors, shared = crowd.embedder.vectors, 0
+    vectors, shared = Clustered(5100).vectors, 0
     for query in range(5000, 5100):
         exact = np.argsort(vectors[:5000] @ vectors[query])[-10:]
         found = {int(hit.source) for hit in crowd.search(str(query), mode="semantic")}

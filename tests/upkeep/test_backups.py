@@ -72,3 +72,9 @@ def test_wrong_files_are_refused(run, memory, saved, vault):
     for file in (saved, note):
         assert "not a backup" in run("restore", file, "--yes").err
     assert texts(memory) == before
+
+
+def test_a_restore_does_not_undo_a_lifting(memory, saved, vault):
+    memory.lift(vault.path / "b.md")
+    memory.restore(saved)
+    assert "forgotten" in texts(memory)

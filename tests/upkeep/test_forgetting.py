@@ -130,3 +130,20 @@ def test_the_command_asks_first(run, memory, places, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
     assert f"the file {origin}" in run("forget", origin).out
     assert run("forget", origin, "--lift", "--json").json["drawers"] == 2
+
+
+def test_a_drawer_from_the_middle_of_a_long_line(memory, vault, traces):
+    line = " ".join(f"word{n}x" for n in range(400))
+    memory.ingest(vault.fill({"a.md": line}))
+    memory.add_conversation("chat", [Turn("Ana", line), Turn("Bo", "Yes."), Turn("Ana", "Yes.")])
+    for hit in [*memory.search('"word200x"'), *memory.search("yes", 1, speaker="Bo")]:
+        memory.forget(hit.id)
+    memory.ingest(vault.fill({"a.md": f"A few words more {line}"}))
+    assert traces("word200x") == []
+    assert [len(memory.search(it)) for it in ('"word1x"', '"word399x"', '"yes"')] == [2, 2, 1]
+
+
+def test_a_forgotten_note_stays_out_under_another_name(memory, vault, places):
+    memory.forget(note := places("note"))
+    note.rename(note.with_name("renamed.md"))
+    assert vault.reasons(memory.ingest(vault).skipped) == {"renamed.md": "forgotten"}

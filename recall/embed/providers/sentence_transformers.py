@@ -59,7 +59,7 @@ class SentenceTransformers:
                 from transformers.utils.logging import disable_progress_bar
             except ImportError as error:
                 raise ModelUnavailableError(
-                    f"The model {self.name} needs `pip install recall-vault[sentence-transformers]`"
+                    f"The model {self.name} needs the extra: recall-vault[sentence-transformers]"
                 ) from error
             disable_progress_bar()
             with unavailable_on_error(f"The model {self.name} cannot be loaded"):

@@ -1,7 +1,7 @@
 """Files, folders and notes that are private as a whole."""
 
+import os
 import re
-from pathlib import Path
 
 from recall.records import Document
 
@@ -17,7 +17,8 @@ _MARKS = {
     "private": {"true", "yes", "y", "on", "1"},
     "sensitivity": {"private", "confidential", "secret"},
 }
-_LOOSE_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:.+\n?){1,100})")
+_LOOSE_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:(?!---).*\n?){1,100})")
+_QUOTED_FIELD = re.compile(r"^[ \d\t→|]{0,12}(private|sensitivity):+(.*)", re.MULTILINE)
 
 
 def is_key_file(name: str) -> bool:
@@ -25,7 +26,16 @@ def is_key_file(name: str) -> bool:
 
 
 def is_in_private_folder(path: str) -> bool:
-    return any((folder / FOLDER_MARKER).exists() for folder in (Path(path), *Path(path).parents))
+    while not os.access(os.path.join(path, FOLDER_MARKER), os.F_OK):
+        path, below = os.path.split(path)
+        if not below:
+            return False
+    return True
+
+
+def quotes_private_note(text: str) -> bool:
+    """For a tool's output, where the note's lines may be numbered."""
+    return _is_marked(_QUOTED_FIELD.findall(text.lower()))
 
 
 def is_private(document: Document) -> bool:
@@ -33,6 +43,8 @@ def is_private(document: Document) -> bool:
     fields = [(key, value) for key in _MARKS for value in document.properties.get(key, ())]
     if document.drawers and (loose := _LOOSE_FRONT_MATTER.match(document.drawers[0].text)):
         fields += re.findall(r"^(private|sensitivity):(.*)", loose[1].lower(), re.MULTILINE)
-    return any(
-        not _MARKS[key].isdisjoint(re.findall(r"\w+", value.lower())[:1]) for key, value in fields
-    )
+    return _is_marked(fields)
+
+
+def _is_marked(fields: list[tuple[str, str]]) -> bool:
+    return any(_MARKS[key].intersection(re.findall(r"\w+", it.lower())[:1]) for key, it in fields)

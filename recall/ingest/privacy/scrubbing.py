@@ -9,7 +9,10 @@ from recall.ingest.privacy import secrets
 from recall.records import Document
 
 MARK = "[redacted]"
-_PRIVATE_TAG = re.compile(r"(?<!`)<(/?)private\s*>|<(/?)private\s*>(?!`)", re.IGNORECASE)
+# The first branch passes over code spans that hold no tag, or a tag alone.
+_PRIVATE_TAG = re.compile(
+    r"`(?:</?private>|[^`\n<]*)`|<(/?)private(?:\s[^<>]{0,200})?>", re.IGNORECASE
+)
 
 
 @dataclass
@@ -63,11 +66,11 @@ class Scrubber:
 def _private_spans(text: str) -> Iterator[tuple[int, int, str]]:
     """A tag in backticks is only mentioned. One that is never closed hides all the rest."""
     depth = start = 0
-    for tag in _PRIVATE_TAG.finditer(text) if "<" in text else ():
-        if "/" not in tag[0]:
+    for tag in _PRIVATE_TAG.finditer(text) if "<" in text and "private" in text.lower() else ():
+        if tag[1] == "":
             start = start if depth else tag.start()
             depth += 1
-        elif depth:
+        elif tag[1] and depth:
             depth -= 1
             if not depth:
                 yield start, tag.end(), "private span"

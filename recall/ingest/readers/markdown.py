@@ -1,6 +1,7 @@
 """Markdown notes, as Obsidian, Logseq and plain editors keep them."""
 
 import re
+from dataclasses import replace
 from urllib.parse import unquote
 
 from recall.ingest.chunking import Section, cut_sections
@@ -10,10 +11,9 @@ from recall.ingest.readers.protocol import File
 from recall.records import Document, Drawer
 from recall.text import markup
 
-_NAMING_KEYS = {"title", "alias", "aliases", "tag", "tags"}
+_SHOWN_KEYS = {"title", "alias", "aliases", "tag", "tags", "excalidraw-plugin", *props.DATE_KEYS}
 _BLOCK_TAGS = re.compile(r"^[ \t-]*tags:: (.*)", re.MULTILINE | re.IGNORECASE)
 _DRAWING = re.compile(r"^(?:%%\n)?#+ Drawing$", re.MULTILINE)
-_SENTENCE_WORDS = 4
 _MAX_TITLE = 200  # the title and aliases are repeated with each drawer
 _MAX_ALIASES = 20
 
@@ -35,9 +35,11 @@ def read_markdown(text: str, path: str, warnings: list[str]) -> Document:
     properties = props.page_properties(text[start:end]) | front
 
     drawers = _with_content(cut_sections(text, structure.sections, structure.blocks))
-    described = {key: values for key, values in properties.items() if key not in _NAMING_KEYS}
-    if start and (not drawers or _has_sentence(described, front)):
-        drawers = cut_sections(text, [Section(0, start)]) + drawers
+    # Front matter is a drawer if it says more than a hit's own fields do.
+    if start and (not drawers or any(front[key] for key in front.keys() - _SHOWN_KEYS)):
+        drawers = [
+            replace(it, aside=bool(drawers)) for it in cut_sections(text, [Section(0, start)])
+        ] + drawers
 
     name = note_name(path)
     stated = map(markup.link_labels, properties.get("title", ()))
@@ -53,7 +55,7 @@ def read_markdown(text: str, path: str, warnings: list[str]) -> Document:
         aliases=[
             alias[:_MAX_TITLE] for alias in dict.fromkeys(aliases) if alias and alias != title
         ],
-        tags=[tag for written in tags for tag in re.split(r"\s+#", written)],
+        tags=[tag for written in tags for tag in written.split(" #")],
         properties=properties,
     )
 
@@ -65,12 +67,6 @@ def note_name(path: str) -> str:
 
 def _with_content(drawers: list[Drawer]) -> list[Drawer]:
     return [drawer for drawer in drawers if markup.searchable(drawer.text).strip(" \t\n-")]
-
-
-def _has_sentence(described: props.Properties, front: props.Properties) -> bool:
-    """Front matter that holds a summary or the like is worth showing as a hit."""
-    values = (value for key in front for value in described.get(key, ()))
-    return any(len(value.split()) >= _SENTENCE_WORDS for value in values)
 
 
 def _sole_heading(text: str, start: int, structure: Outline) -> str:

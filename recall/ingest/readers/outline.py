@@ -16,7 +16,7 @@ _BLOCKS = {"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "BlockQuote", "List
 _CONTAINERS = {"List", "Item", "BlockQuote", "Table"}
 _OPAQUE = {"CodeBlock", "Link", "Image"}
 _TAG = re.compile(
-    r"(?<!\S)#(?:\[\[([^\]\n]+)\]\]|((?:[\w/-]|[^\x00-\xbf\s\u2000-\u206f\u3000-\u303f\uff00-\uff20])+))"
+    r"(?<!\S)#(?:\[\[([^\[\]\n]+)\]\]|((?:[\w/-]|[^\x00-\xbf\s\u2000-\u206f\u3000-\u303f\uff00-\uff20])+))"
 )
 _HEADING_ID = re.compile(r"\s*\{#[^{}]*\}$")
 _MAX_HEADING = 200  # a heading is repeated with each of its drawers

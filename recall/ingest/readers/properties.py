@@ -16,8 +16,8 @@ _TAGS_FIELD = re.compile(r"^(tags?:[ \t]*)(.*(?:\n[ \t]*- .*)*)", re.MULTILINE |
 _PLACEHOLDER = re.compile(r"\{\{[^{}\n]*\}\}|<%[^%\n]*%>")  # in a template
 _PAGE_PROPERTIES = re.compile(r"\A\s*(?:- )?((?:[ \t]*[\w.-]+::.*(?:\n|\Z))+)")
 _PROPERTY = re.compile(r"([\w.-]+)::[ \t]*(.*)")
-_LIST_ITEM = re.compile(r"\s*#?\[\[([^\]]+)\]\]|([^,]+)")
-_DATE_KEYS = ("date", "created", "created-at", "date-created", "creation-date", "published", "day")
+_LIST_ITEM = re.compile(r" ?#?\[\[([^\[\]]+)\]\]|([^,]+)")
+DATE_KEYS = ("date", "created", "created-at", "date-created", "creation-date", "published", "day")
 # Far above any real note; parsing deeply nested YAML takes quadratic time.
 _MAX_NESTING = 20
 _MAX_VALUES = 10_000
@@ -53,13 +53,13 @@ def listed(properties: Properties, *keys: str) -> list[str]:
 
 
 def items(value: str) -> list[str]:
-    found = (link or plain for link, plain in _LIST_ITEM.findall(value))
+    found = (link or plain for link, plain in _LIST_ITEM.findall(" ".join(value.split())))
     return [item for item in (item.strip().lstrip("#") for item in found) if item]
 
 
 def date_of(properties: Properties, path: str, warnings: list[str]) -> str | None:
     """The date in the properties, or else the one in a daily note's name or folders."""
-    written = [value for key in _DATE_KEYS for value in properties.get(key, ())]
+    written = [value for key in DATE_KEYS for value in properties.get(key, ())]
     for text in [*written, path.rpartition("/")[2], *re.findall(r"\d{4}/\d\d/\d\d$", path)]:
         try:
             if day := dates.find_day(text):
@@ -86,7 +86,8 @@ def _parse_yaml(block: str) -> Properties:
             values = fields.setdefault(_key(value), [])
         elif values is not None:
             if value not in ("", "~", "null"):
-                values.append(value)
+                # In a list, a comma is part of the item, as it is within a link.
+                values.append(f"[[{value}]]" if depth > 1 and "," in value else value)
             values = None if depth == 1 else values
     return fields
 

@@ -40,6 +40,39 @@ PEM = "-----BEGIN RSA " + "PRIVATE KEY-----\n{0}\n{0}==\n-----END RSA PRIVATE KE
         ("apiKey: '0123456789abcdef0123'", "0123456789abcdef"),
         ("https://x.org/?access_token=9f8e7d6c5b4a39281706", "9f8e7d6c"),
         ("a <private>one\n<PRIVATE>two</private> three</Private> b", "three"),
+        *(
+            (form.replace("X", "Tr0ub4dor&3x"), "ub4dor")
+            for form in (
+                *(
+                    "curl -u admin:X https://x",
+                    "mysql -u root -pX",
+                    "sshpass -p 'X' ssh a",
+                    "pw: X",
+                ),
+                *("Password for the NAS: X", "login: admin / X", "<password>X</password>"),
+                *("login bob password X", "CREATE USER a WITH PASSWORD 'X';", "auth=('bob', 'X')"),
+                *("define('DB_PASSWORD', 'X');", "os.getenv('SECRET_KEY', 'X')"),
+                *(
+                    "- name: DB_PASSWORD\n  value: X",
+                    "API key:\n```\nX\n```",
+                    "Cookie: sessionid=X",
+                ),
+                *(
+                    "| Site | Password |\n| --- | --- |\n| nas | X |",
+                    "password: $X",
+                    "password: Sam.X",
+                ),
+                *(
+                    "password: Pa(a)X",
+                    "password: GrüßeX",
+                    'password: "it\'s-X"',
+                    'DB_PASSWORD=abc"X',
+                ),
+            )
+        ),
+        ("password = plainword", "plainword"),
+        (f"bot 123456789:AA{BODY}", BODY),
+        ('`ls`<private reason="x">`zanzibar`</private>', "zanzibar"),
         ("a <private>never closed\nto the end", "end"),
     ],
 )
@@ -64,6 +97,7 @@ def test_what_is_taken_out(text, secret):
         "ACCESS_KEY = 'aws_access_key_id'",
         "https://user:password@host and https://example.org:8080/a@b",
         "max_token: 4096, token: 0x6B175474E89094C44Da98b954EedeAC495271d0F",
+        "    self.password = supplied\n    first pass: parsing\npassword: $DB_PASSWORD",
         "Wrap it in `<private>` tags.",
     ],
 )
@@ -112,7 +146,7 @@ def test_private_files_never_enter(memory, vault, traces):
     public = {"open.md": "---\nprivate: false\n---\nSeen <private>\n# zanzibar\n</private> too."}
     assert memory.ingest(vault.fill(private | public), vault.path / "diary/deep").files == 1
     memory.add_document("doc", private["a.md"], title="zanzibar")
-    assert [(hit.line_start, hit.line_end) for hit in memory.search("seen")] == [(4, 6)]
+    assert [(hit.line_start, hit.line_end) for hit in memory.search("seen", 1)] == [(4, 6)]
     assert traces("zanzibar") == []
 
 
