@@ -32,7 +32,7 @@ def ingest(
     as_json: Json = False,
     home: Home = None,
 ) -> None:
-    """Index files and folders, or bring the index up to date with them."""
+    """Index files and folders, or update them."""
     with opened(context, home) as memory:
         print_report(
             memory.ingest(*paths, wing=wing, model=model, dry_run=dry_run, vectors=not no_vectors),
@@ -43,7 +43,7 @@ def ingest(
 def sync(
     context: typer.Context, no_vectors: NoVectors = False, as_json: Json = False, home: Home = None
 ) -> None:
-    """Bring the index up to date with everything ingested so far."""
+    """Update everything ingested so far."""
     with opened(context, home) as memory:
         print_report(memory.sync(vectors=not no_vectors), as_json)
 
@@ -55,7 +55,7 @@ def rebuild(
     as_json: Json = False,
     home: Home = None,
 ) -> None:
-    """Make the index again, reusing the vectors that still hold; or change the model."""
+    """Make the index again, or change the model."""
     with opened(context, home) as memory:
         print_report(memory.rebuild(model=model, vectors=not no_vectors), as_json)
 
@@ -71,7 +71,7 @@ def status(context: typer.Context, as_json: Json = False, home: Home = None) -> 
 
 
 def verify(context: typer.Context, as_json: Json = False, home: Home = None) -> None:
-    """Check the index against the text; exit 1 if it is not whole."""
+    """Check the index against the text; exit 1 if it is off."""
     with opened(context, home) as memory:
         report = memory.verify()
     if as_json:
@@ -90,7 +90,7 @@ def init(
     as_json: Json = False,
     home: Home = None,
 ) -> None:
-    """Find your vaults, agents' conversations and this repository, and index them."""
+    """Find your vaults, conversations and code, and index them."""
     from recall.upkeep.discovery import discover
 
     found = discover()
@@ -122,7 +122,7 @@ def sources(
     as_json: Json = False,
     home: Home = None,
 ) -> None:
-    """List the files and folders that are followed, or remove one."""
+    """List the roots that are followed, or remove one."""
     with opened(context, home) as memory:
         if remove is not None:
             memory.remove_root(remove)

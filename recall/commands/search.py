@@ -14,7 +14,7 @@ from recall.errors import UsageError
 from recall.records import PER_SOURCE, TOP_K, Mode
 
 
-def search_command(mode: Mode) -> Callable[..., None]:
+def search_command(mode: Mode, summary: str) -> Callable[..., None]:
     def search(
         context: typer.Context,
         query: Annotated[list[str], Argument(help='What to find. A "quoted phrase" must match.')],
@@ -104,6 +104,7 @@ def search_command(mode: Mode) -> Callable[..., None]:
             )
         warn(*results.notes)
 
+    search.__doc__ = summary
     return search
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from recall.errors import UsageError
+from recall.ingest import readers
 from recall.ingest.privacy.markings import is_private, quotes_private_note
 from recall.ingest.privacy.scrubbing import Scrubber
-from recall.ingest.readers.markdown import read_markdown
 from recall.records import Turn
 from recall.store.entries import Entry
 from recall.text import dates, markup
@@ -38,7 +38,7 @@ def new_entry(
         text = _text("text", text)
         lower = text.lower()
         if ("private" in lower or "sensitivity" in lower) and is_private(
-            read_markdown(text, "", [])
+            readers.parse_markdown(text)
         ):
             return replace(entry, text="", redacted="all of it, as it is marked private")
     return replace(

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from recall.ingest import readers
 from recall.ingest.chunking import cut_turns
 from recall.ingest.intake import BATCH, Intake
-from recall.ingest.readers.markdown import read_markdown
 from recall.records import Document, Source
 from recall.store import catalog, entries, sources
 from recall.store.entries import Entry
@@ -36,7 +36,7 @@ def source_of(entry: Entry, revision: int) -> Source:
             "", cut_turns(entry.turns, entry.first_turn), "conversation", first_time
         )
     else:
-        document = read_markdown(entry.text, "", [])
+        document = readers.parse_markdown(entry.text)
     document = replace(
         document,
         title=entry.title or document.title,

@@ -76,6 +76,9 @@ class Index(Database):
         self.connection.enable_load_extension(True)
         self.connection.load_extension(sqlite_vec.loadable_path())
         self.connection.enable_load_extension(False)
+
+    def map_into_memory(self) -> None:
+        """For rescoring vectors. An ingest does without: it would map every page."""
         self.run("PRAGMA mmap_size=2147483648")
 
     def start(self, *, complete: bool) -> None:

@@ -32,6 +32,7 @@ class Snapshot:
             last = None
         if last and last.generation == generation:
             return last
+        index.map_into_memory()
         with index.decoding():
             return cls(index, epoch, generation, last)
 

@@ -19,7 +19,8 @@ _INLINE_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\
 
 def searchable(text: str) -> str:
     """For keywords: the text without what note apps write for their own use."""
-    return _BOOKKEEPING.sub("", text)
+    has_any = any(cue in text for cue in ("::", ":LOGBOOK:", ":END:", "CLOCK: ", "((", " ^"))
+    return _BOOKKEEPING.sub("", text) if has_any else text
 
 
 def prose(text: str) -> str:

@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from recall.errors import UnreadableError
-from recall.ingest.readers import conversations, documents, markdown, plain
 from recall.ingest.readers.protocol import UNKNOWN_LAYOUT, File, Reader, Transcript
 from recall.records import Document
 
 __all__ = ["File", "Reader", "Transcript", "read"]
-
-_BUILT_IN: list[Reader] = [*conversations.READERS, *documents.READERS, markdown, plain]
 
 
 def reader_for(file: File) -> Reader:
@@ -26,8 +23,15 @@ def read(file: File) -> Iterator[Document | Transcript]:
     return iter(reader_for(file).read(file))
 
 
+def parse_markdown(text: str) -> Document:
+    """For a text that comes from no file."""
+    from recall.ingest.readers.markdown import read_markdown
+
+    return read_markdown(text, "", [])
+
+
 def is_built_in(reader: Reader) -> bool:
-    return reader in _BUILT_IN
+    return reader in _built_in()
 
 
 @cache
@@ -35,5 +39,12 @@ def _readers() -> list[Reader]:
     """The first to recognise a file reads it. Plug-ins come first, so that one can replace ours."""
     from importlib.metadata import entry_points
 
-    plugins = [entry.load() for entry in entry_points(group="recall.readers")]
-    return [*plugins, *_BUILT_IN]
+    return [*(entry.load() for entry in entry_points(group="recall.readers")), *_built_in()]
+
+
+@cache
+def _built_in() -> list[Reader]:
+    """Imported late, since a search seldom reads a file."""
+    from recall.ingest.readers import conversations, documents, markdown, plain
+
+    return [*conversations.READERS, *documents.READERS, markdown, plain]
