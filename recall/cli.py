@@ -80,7 +80,7 @@ def main() -> None:
     # Together these save a quarter of a search's time: BLAS threads that would only idle, and
     # garbage collections during the imports and at exit that would find nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

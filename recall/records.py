@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal, overload
 
@@ -111,7 +111,7 @@ class Hit:
     explain: Mapping[str, float] | None = field(default=None, hash=False)
 
     def to_json(self) -> dict[str, Any]:
-        fields = asdict(self)
+        fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
         if self.explain is None:
             del fields["explain"]
         return fields

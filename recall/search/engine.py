@@ -152,7 +152,7 @@ class Search:
             # The answer to a question need share no word with it, but a keyword hit must.
             borrowers = scan.turns_beside(head[: LENDERS * (self.request.mode == "hybrid")])
             head = np.concatenate([head, named, borrowers])
-        head = np.unique(head)
+        head = np.array(sorted(set(head.tolist())), np.intp)  # np.unique would import numpy.ma
         is_named = np.zeros(len(head))
         is_named[np.searchsorted(head, named)] = sureness
         return Evidence(query, scan, leaders, scan.describe(head), trust, is_named)

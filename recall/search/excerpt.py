@@ -1,5 +1,6 @@
 """Where in a hit the query matched, for showing it in little space."""
 
+import re
 from bisect import bisect_left
 
 import regex
@@ -17,7 +18,21 @@ _LEAD_IN = 0.25  # of an excerpt, before its first match
 def matches(text: str, query: Query) -> list[Span]:
     """The spans that match a term, in order and without overlaps."""
     wanted = {term for term in query.terms if not term.endswith(analyzer.PREFIX_MARK)}
-    spans = [it.span() for it in _WORD.finditer(text) if wanted.intersection(analyzer.terms(it[0]))]
+    spans: list[Span] = []
+    # A stem starts as its word does, which spares analyzing most of the text.
+    starts = re.compile(
+        "|".join(sorted({re.escape(it[:-1][:3] or it) for it in wanted})), re.IGNORECASE
+    )
+    for chunk in {it for it in text.split() if starts.search(it) or not it.isascii()}:
+        words = [
+            it.span()
+            for it in _WORD.finditer(chunk)
+            if not wanted.isdisjoint(analyzer.terms(it[0]))
+        ]
+        at = -1
+        while words and (at := text.find(chunk, at + 1)) >= 0:
+            if not (text[at - 1 : at] + text[at + len(chunk) : at + len(chunk) + 1]).strip():
+                spans += ((at + start, at + end) for start, end in words)
     for term in filter(_UNSPACED.match, wanted):
         spans += (found.span() for found in regex.finditer(regex.escape(term), text))
     joined: list[Span] = []
