@@ -6,17 +6,21 @@ A graph takes one text's `input_ids` and `token_type_ids`, each int64 of shape (
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 _FUSED = "com.microsoft"  # onnxruntime's own operators
 # Seven bits: with eight, the sums overflow on processors that lack VNNI.
 _PEAK = 63
+_ROWS = 8192
+_WEIGHTS_FILE = "weights"
+_LARGEST_INLINE = 1024  # bytes
+_ALIGNMENT = 64
 
 
 @dataclass(frozen=True)
@@ -53,12 +57,13 @@ _FAMILIES = {
 
 def write_graph(folder: Path, target: Path, *, int8: bool, classifier: bool) -> None:
     """The graph gives the classifier's logits, or else every token's last state."""
-    graph = _Graph(folder, int8)
-    result = graph.encoder()
-    if classifier:
-        first_token = graph.node("Gather", result, graph.constant(0), axis=1)
-        pooled = graph.node("Tanh", graph.linear(first_token, "pooler.dense"))
-        result = graph.node("Gemm", pooled, *graph.parameters("classifier"), transB=1)
+    with target.with_name(_WEIGHTS_FILE).open("wb") as stored:
+        graph = _Graph(folder, int8, stored)
+        result = graph.encoder()
+        if classifier:
+            first_token = graph.node("Gather", result, graph.constant(0), axis=1)
+            pooled = graph.node("Tanh", graph.linear(first_token, "pooler.dense"))
+            result = graph.node("Gemm", pooled, *graph.parameters("classifier"), transB=1)
     inputs = [
         helper.make_tensor_value_info(it, TensorProto.INT64, [1, "n"])
         for it in ("input_ids", "token_type_ids")
@@ -69,14 +74,13 @@ def write_graph(folder: Path, target: Path, *, int8: bool, classifier: bool) -> 
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
         ir_version=8,
     )
-    # Weights in a file of their own are mapped, so a query reads only its own words' rows.
-    onnx.save(model, target, save_as_external_data=True, location="weights")
+    target.write_bytes(model.SerializeToString())
 
 
 class _Graph:
     """Each method adds nodes and returns the name of their result."""
 
-    def __init__(self, folder: Path, int8: bool) -> None:
+    def __init__(self, folder: Path, int8: bool, stored: BinaryIO) -> None:
         self.config = config = json.loads((folder / "config.json").read_bytes())
         kind = config.get("model_type")
         activation = config.get("hidden_act", config.get("activation", "gelu"))
@@ -87,10 +91,7 @@ class _Graph:
                 " or the sentence-transformers provider"
             )
         self.family, self.int8 = _FAMILIES[kind], int8
-        self.weights = {
-            _plain_name(name): weight.astype(np.float32, copy=False)
-            for name, weight in load_file(folder / "model.safetensors").items()
-        }
+        self.weights, self.stored = _Weights(folder / "model.safetensors"), stored
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -103,9 +104,7 @@ class _Graph:
         return state
 
     def embeddings(self, positions: str) -> str:
-        words = self.weights["embeddings.word_embeddings.weight"]
-        table = self.constant(words.astype(np.float16) if self.int8 else words)
-        state = self.node("Cast", self.node("Gather", table, "input_ids"), to=TensorProto.FLOAT)
+        state = self.words("embeddings.word_embeddings.weight")
         types = self.weights.get("embeddings.token_type_embeddings.weight")
         if types is not None:
             typed = self.node("Gather", self.constant(types), "token_type_ids")
@@ -113,6 +112,21 @@ class _Graph:
         places = self.weights["embeddings.position_embeddings.weight"][self.family.first_position :]
         state = self.node("Add", state, self.node("Gather", self.constant(places), positions))
         return self.normalised(state, "embeddings.LayerNorm")
+
+    def words(self, name: str) -> str:
+        """A multilingual table is most of its model, so it is quantised a block at a time."""
+        if not self.int8:
+            return self.node("Gather", self.constant(self.weights[name]), "input_ids")
+        table, scales = np.empty(self.weights.shape(name), np.int8), []
+        for start in range(0, len(table), _ROWS):
+            rows = self.weights.rows(name, slice(start, min(start + _ROWS, len(table))))
+            scales.append(np.abs(rows).max(axis=1, keepdims=True, initial=1e-12) / 127)
+            table[start : start + _ROWS] = np.rint(rows / scales[-1])
+        state, scale = (
+            self.node("Gather", self.constant(it), "input_ids")
+            for it in (table, np.concatenate(scales))
+        )
+        return self.node("Mul", self.node("Cast", state, to=TensorProto.FLOAT), scale)
 
     def distance_bias(self, positions: str) -> str:
         """MPNet adds to each attention score a weight for the distance between the two tokens."""
@@ -162,13 +176,53 @@ class _Graph:
 
     def constant(self, value: NDArray[Any] | int | list[int]) -> str:
         name = f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        array = np.asarray(value)
+        if array.nbytes <= _LARGEST_INLINE:
+            self.constants.append(numpy_helper.from_array(array, name))
+            return name
+        # Weights in a file of their own are mapped, so a query reads only its own words' rows.
+        self.stored.write(bytes(-self.stored.tell() % _ALIGNMENT))
+        kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+        tensor = TensorProto(
+            name=name, data_type=kind, dims=array.shape, data_location=TensorProto.EXTERNAL
+        )
+        for key, it in (
+            ("location", _WEIGHTS_FILE),
+            ("offset", self.stored.tell()),
+            ("length", array.nbytes),
+        ):
+            tensor.external_data.add(key=key, value=str(it))
+        self.stored.write(np.ascontiguousarray(array).data)
+        self.constants.append(tensor)
         return name
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         output = f"value{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
         return output
+
+
+class _Weights:
+    """Read one at a time, with the file closed in between, so that it is never all in memory."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with safe_open(path, "numpy") as file:
+            self._names = {_plain_name(name): name for name in file.keys()}  # noqa: SIM118
+
+    def __getitem__(self, name: str) -> NDArray[np.float32]:
+        return self.rows(name, slice(None))
+
+    def get(self, name: str) -> NDArray[np.float32] | None:
+        return self[name] if name in self._names else None
+
+    def shape(self, name: str) -> list[int]:
+        with safe_open(self._path, "numpy") as file:
+            return list(file.get_slice(self._names[name]).get_shape())
+
+    def rows(self, name: str, rows: slice) -> NDArray[np.float32]:
+        with safe_open(self._path, "numpy") as file:
+            return np.asarray(file.get_slice(self._names[name])[rows], np.float32)
 
 
 def _plain_name(name: str) -> str:

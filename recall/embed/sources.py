@@ -9,6 +9,7 @@ from pathlib import Path
 from recall.embed import hub
 from recall.errors import ModelUnavailableError, UsageError
 
+SENTENCEPIECE = "sentencepiece.bpe.model"
 _SENTENCE_FILES = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json")
 _WEIGHTS = ("tokenizer.json", "config.json", "model.safetensors", *_SENTENCE_FILES)
 # The revision and the files with which each model in docs/models.md was measured.
@@ -19,7 +20,7 @@ PINNED = {
     ),
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-        _WEIGHTS,
+        (*_WEIGHTS, SENTENCEPIECE),
     ),
     "intfloat/e5-small-v2": ("ffb93f3bd4047442299a41ebb6fa998a38507c52", _WEIGHTS),
 }

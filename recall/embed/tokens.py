@@ -48,6 +48,27 @@ class Tokenizer:
         return familiarity(self._inner, text)
 
 
+class SentencePieces:
+    """XLM-RoBERTa's tokenizer from its original file: a sixth of the memory of `Tokenizer`."""
+
+    _OPENING, _CLOSING, _UNKNOWN = 0, 2, 3  # all other ids are the file's plus one
+
+    def __init__(self, file: Path) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        try:
+            self._inner = SentencePieceProcessor(model_proto=file.read_bytes())
+        except RuntimeError as error:
+            raise damaged(file) from error
+
+    def ids(self, text: str) -> list[int]:
+        pieces = (piece + 1 if piece else self._UNKNOWN for piece in self._inner.encode(text))
+        return [self._OPENING, *pieces, self._CLOSING]
+
+    def familiarity(self, text: str) -> float:
+        return any_language(text)
+
+
 def familiarity(vocabulary: Any, text: str) -> float:
     """The share of a text's letters that a `tokenizers` vocabulary makes sense of.
 

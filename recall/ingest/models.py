@@ -92,7 +92,7 @@ class Models:
 def _foreign_share(index: Index) -> float:
     from recall.embed.language import foreign_share
 
-    return foreign_share(catalog.sample_texts(index, _SAMPLE))
+    return foreign_share(catalog.sample_texts(index, _SAMPLE), FOREIGN_SHARE)
 
 
 def _mismatch(stored: str, wanted: str) -> ModelUnavailableError:

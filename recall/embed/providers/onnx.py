@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from recall.embed import Vectors, graphs, pooling, recipe, runtime, sources, unavailable_on_error
-from recall.embed.tokens import Tokenizer
+from recall.embed.tokens import SentencePieces, Tokenizer
 from recall.errors import UsageError
 
 _TOKENIZER = "tokenizer.json"
@@ -29,6 +29,7 @@ _POOL: dict[str, Callable[[Vectors], Any]] = {
 class _Files:
     folder: Path
     graph: str | None  # None: it is built from the weights
+    tokenizer: str
     settings: list[str]
 
 
@@ -76,8 +77,11 @@ class Onnx:
             weights = [graph, *(it for it in (f"{graph}_data", f"{graph}.data") if it in listing)]
         else:
             weights = list(graphs.FILES)
-        folder = self._source.folder([_TOKENIZER, *weights, *settings], download=download)
-        return _Files(folder, graph, settings)
+        # Only for a model whose ids are known to be laid out as `SentencePieces` has them.
+        is_pieced = self._source.name in sources.PINNED and sources.SENTENCEPIECE in listing
+        tokenizer = sources.SENTENCEPIECE if is_pieced else _TOKENIZER
+        folder = self._source.folder([tokenizer, *weights, *settings], download=download)
+        return _Files(folder, graph, tokenizer, settings)
 
     def _graph_among(self, listing: Collection[str]) -> str | None:
         if self._build.endswith(".onnx"):
@@ -96,8 +100,9 @@ class Onnx:
             return recipe.read(self._source.name, files)
 
     @cached_property
-    def _tokenizer(self) -> Tokenizer:
-        return Tokenizer(self._files.folder / _TOKENIZER)
+    def _tokenizer(self) -> Tokenizer | SentencePieces:
+        file = self._files.folder / self._files.tokenizer
+        return Tokenizer(file) if file.name == _TOKENIZER else SentencePieces(file)
 
     @cached_property
     def _session(self) -> Any:
