@@ -7,7 +7,7 @@ import numpy as np
 from recall import Hit
 from recall.embed import Embedder
 from recall.records import TOP_K, Filters
-from recall.search import engine, fusion
+from recall.search import fusion, head
 from recall.search.query import weighted_terms
 from recall.store.databases import Databases
 from recall.store.scan import Scan
@@ -25,6 +25,6 @@ class FusionAlone:
             scan = Scan(
                 self._snapshot, weighted_terms(query), self._embedder.embed_query(query), Filters()
             )
-            leaders = scan.leaders(engine.DEPTH)
+            leaders = scan.leaders(head.DEPTH)
             handles, fused = fusion.fuse([leaders.keyword, leaders.vector], [1, 1])
             return scan.hits(handles[np.argsort(-fused)[:TOP_K]])

@@ -44,9 +44,10 @@ from recall.reports import (
     no_progress,
 )
 from recall.search import filters as filtering
-from recall.search.engine import SIGNALS, Request, Search
+from recall.search.engine import Search
 from recall.search.filters import FilterOptions, Names, names
 from recall.search.query import Query
+from recall.search.request import SIGNALS, Request
 from recall.store import catalog, marks
 from recall.store.databases import Databases
 from recall.store.snapshot import Snapshot

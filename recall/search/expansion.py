@@ -5,8 +5,7 @@ from string import ascii_lowercase
 
 from recall.config import Lists
 from recall.search.query import STOP_WORDS, Query
-from recall.store import keyword, selection
-from recall.store.snapshot import Snapshot
+from recall.store.scan import Scan
 from recall.text import analyzer
 
 SYNONYM_WEIGHT = 0.9
@@ -28,7 +27,7 @@ def with_synonyms(query: Query, synonyms: Lists) -> Query:
 
 
 def corrections(
-    snapshot: Snapshot, query: Query, unknown: set[str], is_a_word: Callable[[str], bool]
+    scan: Scan, query: Query, unknown: set[str], is_a_word: Callable[[str], bool]
 ) -> dict[str, str]:
     """For words whose terms no drawer holds, the commonest word of the index one error away."""
     suspects = [
@@ -44,17 +43,17 @@ def corrections(
     for word in suspects if len(suspects) <= _MOST_CORRECTIONS else ():
         variants = sorted(set(_one_error_from(word)), key=lambda it: (-len(it), it))
         by_term = dict(zip(analyzer.stems(variants), variants, strict=True))
-        if term := keyword.commonest(snapshot, by_term):
+        if term := scan.commonest(by_term):
             found[word] = by_term[term]
     return found
 
 
-def misspelt_names(snapshot: Snapshot, name: str) -> list[str]:
+def misspelt_names(scan: Scan, name: str) -> list[str]:
     """The titles and aliases that are one typing error from the query. Numbers must agree."""
     if not _CORRECTABLE.start <= len(name) <= _LONGEST_NAME:
         return []
     digits = _digits(name)
-    near = [it for it in selection.names_near(snapshot.index, name) if _digits(it) == digits]
+    near = [it for it in scan.names_near(name) if _digits(it) == digits]
     if not near:
         return []
     from rapidfuzz.distance import OSA

@@ -1,5 +1,7 @@
 """Leaving no trace of deleted text. `secure_delete` is always on; this does the rest."""
 
+import shutil
+
 from recall import home
 from recall.store import segments, vectors
 from recall.store.database import Database, delete_database
@@ -11,7 +13,10 @@ _WAIT_SECONDS = 5
 def erase_remains(index: Index) -> bool:
     """Drops dead drawers' postings and vectors, and returns whether the log could be emptied."""
     if index.path.name == home.INDEX:
-        delete_database(index.path.with_name(home.DRAFT_INDEX))  # left by an interrupted rebuild
+        # Other indexes in the home may hold it too: an interrupted rebuild's, and those of `--in`.
+        delete_database(index.path.with_name(home.DRAFT_INDEX))
+        if (caches := index.path.with_name(home.FOLDER_CACHES)).exists():
+            shutil.rmtree(caches)
     vectors.free_unused(index)
     with index.write(), index.decoding():
         for segment in segments.listing(index):

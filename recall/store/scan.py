@@ -106,6 +106,12 @@ class Scan:
         is_turn: Mask = self._snapshot.speaker[found] != 0
         return found[is_turn & self._allowed[found] & (found >= 0)]
 
+    def commonest(self, terms: Collection[str]) -> str | None:
+        return keyword.commonest(self._snapshot, terms)
+
+    def names_near(self, name: str) -> list[str]:
+        return selection.names_near(self._snapshot.index, name)
+
     def named(self, names: list[str], most: int) -> Positions:
         """The first drawers of the allowed sources that have one of the names."""
         snapshot = self._snapshot

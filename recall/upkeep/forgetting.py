@@ -111,8 +111,6 @@ def enforce(indexer: Indexer) -> None:
     _clear_archive(intake)
     archived.catch_up(intake)
     _clear_index(intake)
-    if (folder / home.FOLDER_CACHES).exists():
-        shutil.rmtree(folder / home.FOLDER_CACHES)
     erasure.erase_remains(intake.index)
     if not all([erasure.compact(intake.index), erasure.compact(intake.archive)]):
         raise RecallError(
