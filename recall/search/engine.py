@@ -92,7 +92,7 @@ class Search:
         }
         if mended := expansion.corrections(scan, query, unknown, self._is_a_word):
             self.notes += (
-                f"Nothing holds {it!r}; also searched for {mended[it]!r}." for it in mended
+                f"Nothing holds {it!r}, so a near spelling was tried too." for it in mended
             )
             query = query.also(" ".join(mended.values()), expansion.CORRECTION_WEIGHT)
             scan = Scan(snapshot, query.terms, vector, filters)

@@ -29,7 +29,7 @@ def with_synonyms(query: Query, synonyms: Lists) -> Query:
 def corrections(
     scan: Scan, query: Query, unknown: set[str], is_a_word: Callable[[str], bool]
 ) -> dict[str, str]:
-    """For words whose terms no drawer holds, the commonest word of the index one error away."""
+    """For words whose terms no drawer holds, a spelling one error away with the commonest stem."""
     suspects = [
         word
         for word in dict.fromkeys(query.words)
@@ -41,7 +41,7 @@ def corrections(
     ]
     found = {}
     for word in suspects if len(suspects) <= _MOST_CORRECTIONS else ():
-        variants = sorted(set(_one_error_from(word)), key=lambda it: (-len(it), it))
+        variants = sorted(set(_one_error_from(word)))
         by_term = dict(zip(analyzer.stems(variants), variants, strict=True))
         if term := scan.commonest(by_term):
             found[word] = by_term[term]

@@ -104,7 +104,7 @@ def test_a_misspelt_word_is_mended_and_a_real_one_is_not(memory):
     results = memory.search("kuebrnetes", mode="lexical")
     assert (len(results), results.notes) == (
         1,
-        ["Nothing holds 'kuebrnetes'; also searched for 'kubernetes'."],
+        ["Nothing holds 'kuebrnetes', so a near spelling was tried too."],
     )
     assert not memory.search("kuebrnetes", mode="lexical", without="spelling")
     assert memory.search("mouse").notes == []
