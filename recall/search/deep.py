@@ -9,12 +9,34 @@ from recall.text.context import model_input
 
 WEIGHT = 0.9
 READ, PER_SOURCE = 30, 3  # how many drawers, and at least how many of one source
-FLUENT = 0.7  # below this the model would only add noise
+# Below this familiarity the model would only add noise, unless the query is English but for jargon.
+FLUENT, FLUENT_BUT_FOR_JARGON = 0.7, 0.4
+_ENGLISH = frozenset(
+    (
+        "the",
+        "of",
+        "and",
+        "is",
+        "are",
+        "with",
+        "to",
+        "for",
+        "by",
+        "from",
+        "that",
+        "what",
+        "how",
+        "which",
+        "does",
+        "not",
+    )
+)
 
 
 def scores(reranker: Reranker, it: Evidence, read: list[int]) -> Floats | None:
     """Higher for the places in `read` that answer the query; the rest get the lowest of those."""
-    if reranker.familiarity(it.query.text) < FLUENT:
+    enough = FLUENT if _ENGLISH.isdisjoint(it.query.words) else FLUENT_BUT_FOR_JARGON
+    if reranker.familiarity(it.query.text) < enough:
         return None
     hits = it.scan.hits(it.head.handle[read])
     passages = [model_input(hit.title, hit.heading, hit.speaker, hit.text) for hit in hits]
