@@ -8,15 +8,12 @@ The weights were fitted together; docs/benchmarks.md has the method and what eac
 from collections.abc import Callable
 
 import numpy as np
-import regex
 
+from recall.search import literals
 from recall.search.evidence import Evidence
-from recall.search.query import weighted_terms
 from recall.store.bm25 import Floats
 from recall.store.labels import FIRST_NAME_SHIFT, speaker_code
 from recall.store.snapshot import Mask
-from recall.text import analyzer
-from recall.text.context import trail
 
 Values = Floats | Mask | None
 
@@ -29,9 +26,6 @@ _PASSAGE_NEARNESS = np.array([[1], [0.4], [0.2], [0.4]])
 _FULL_TURN = 60  # terms
 _FADING_DAYS = 10
 _YEAR = 365.2425
-_MOST_READ = 30
-_LONGEST_VERBATIM = 12  # words
-_CODE_LIKE = regex.compile(r"\w[_./:]+\w|\w-\d|\p{Ll}\p{Lu}|^--?\w|\w(?:\+\+|#)")
 
 
 def keywords(it: Evidence) -> Values:
@@ -122,36 +116,8 @@ def name(it: Evidence) -> Values:
 
 def verbatim(it: Evidence) -> Values:
     """It holds a short query, or the identifier that is most of one, just as it was typed."""
-    words = [word.strip("\"'`“”(),.?!:;") for word in it.query.text.split()]
-    literals = [word for word in words if _CODE_LIKE.search(word)]
-    if len(words) <= _LONGEST_VERBATIM and len(it.query.terms) > 2:
-        literals.append(" ".join(words))
-    found, head, importance = np.zeros(it.size, np.bool_), it.head, it.scan.importance
-    for literal in dict.fromkeys(literals):
-        its_terms = weighted_terms(literal)
-        rows = [row for row, term in enumerate(it.query.terms) if term in its_terms]
-        suspects = np.flatnonzero(head.holds[rows, 0].all(axis=0))
-        if len(suspects) and importance[rows].sum() > importance.sum() / 2:
-            suspects = suspects[
-                np.lexsort((head.id[suspects], -head.keyword[suspects]))[:_MOST_READ]
-            ]
-            texts = (
-                f"{trail(hit.title, hit.heading)} {hit.text}"
-                for hit in it.scan.hits(head.handle[suspects])
-            )
-            found[suspects] |= [_stands_in(literal, text) for text in texts]
+    found = literals.holding(it)
     return found if found.any() else None
-
-
-def _stands_in(literal: str, text: str) -> bool:
-    literal, text = analyzer.fold(literal), " ".join(analyzer.fold(text).split())
-    at = text.find(literal)
-    while at >= 0:
-        edges = text[at - 1 : at] + text[at + len(literal) : at + len(literal) + 1]
-        if not any(edge.isascii() and (edge.isalnum() or edge == "_") for edge in edges):
-            return True
-        at = text.find(literal, at + 1)
-    return False
 
 
 WEIGHTS: dict[Callable[[Evidence], Values], float] = {
@@ -167,6 +133,6 @@ WEIGHTS: dict[Callable[[Evidence], Values], float] = {
     first_person: 4.0,
     aside: 2.0,  # set, not fitted: no data set has any
     date: 4.5,
-    name: 8.0,
-    verbatim: 6.0,
+    name: 12.0,
+    verbatim: 9.0,
 }

@@ -152,3 +152,9 @@ def test_front_matter_is_found_but_does_not_outrank_the_body(memory):
     memory.add_document("a", "---\nhost: db7.example.com\n---\nRuns the shop.", title="Production")
     assert memory.search("production")[0].text == "Runs the shop."
     assert "db7.example.com" in memory.search("db7.example.com")[0].text
+
+
+@pytest.mark.parametrize("query", ["猫", "결제시스템교체", "房东 同意"])
+def test_one_character_words_and_loose_spacing_count_as_typed(memory, query):
+    memory.add_document("a", "房东同意我们养猫 / 결제 시스템 교체")
+    assert memory.search(query, explain=True)[0].explain["verbatim"] > 0
