@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VAULT ?= docs
-Q ?= how are keyword and vector rankings combined
+Q ?= how do I keep a note private
 
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
