@@ -1,6 +1,5 @@
 """`Recall`: the one door to a home, for Python, the command line and MCP alike."""
 
-import os
 import re
 import tempfile
 import threading
@@ -230,7 +229,7 @@ class Recall:
     def remove_root(self, path: PathLike) -> None:
         """Stops following a root. Its notes and code leave the index; its conversations stay."""
         with self._lock:
-            self._indexer.drop_root(os.path.realpath(os.path.expanduser(path)))
+            self._indexer.drop_root(homes.real_path(path))
 
     def watch(self, stop: threading.Event | None = None) -> Iterator[IngestReport]:
         """Follows the roots until `stop` is set, with a report at the start and for each change."""

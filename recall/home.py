@@ -16,7 +16,12 @@ PathLike = str | os.PathLike[str]
 
 def locate(home: PathLike | None) -> Path:
     chosen = home or os.environ.get("RECALL_HOME") or platformdirs.user_data_dir("recall", False)
-    return Path(os.path.realpath(os.path.expanduser(chosen)))
+    return Path(real_path(chosen))
+
+
+def real_path(path: PathLike) -> str:
+    """The one spelling of a path under which it is stored and looked up."""
+    return os.path.realpath(os.path.expanduser(path))
 
 
 def create_private(file: Path) -> None:

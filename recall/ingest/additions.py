@@ -18,6 +18,10 @@ def added_key(source_id: str) -> str:
     return f"/{source_id}"
 
 
+def is_added(key: str) -> bool:
+    return key.startswith(added_key(""))
+
+
 def new_entry(
     source_id: str,
     *,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from recall.config import Config
+from recall.ingest.additions import is_added
 from recall.ingest.placement import Wings, room_by_rule
 from recall.ingest.privacy import forgotten
 from recall.ingest.privacy.forgotten import WHOLE, Forgotten
@@ -71,8 +72,7 @@ class Intake:
             segments.tidy(self.index)
 
     def _admitted(self, source: Source) -> Source | None:
-        from_file = not source.key.startswith("/")
-        if from_file and (room := room_by_rule(self.config.rooms, source)):
+        if not is_added(source.key) and (room := room_by_rule(self.config.rooms, source)):
             source = replace(source, room=room)
         return self.hidden.applied_to(source)
 

@@ -13,7 +13,7 @@ from recall.ingest.roots import Plan, everything
 from recall.ingest.tally import Tally
 from recall.ingest.walk import Listing, is_within, walk
 from recall.reports import IngestReport, Progress, Remark
-from recall.store import erasure, files, sources
+from recall.store import erasure, files, segments, sources
 from recall.store.archive import Root
 from recall.store.files import FileRecord
 
@@ -42,7 +42,7 @@ def mirror(intake: Intake, plan: Plan, progress: Progress) -> IngestReport:
     tally, must_erase = Tally(intake.index, plan.paths, intake.dry_run), False
     # Looking at every conversation's folder is for a full sync, or once a marker has been seen.
     check_folders = plan == everything(plan.roots)
-    for difference in differences(intake, plan):
+    for difference in _differences(intake, plan):
         check_folders |= difference.has_private
         must_erase |= difference.has_private and bool(difference.gone)  # it may have moved there
         tally.unreadable += difference.unreadable
@@ -54,8 +54,9 @@ def mirror(intake: Intake, plan: Plan, progress: Progress) -> IngestReport:
             _apply(intake, batch)
         for record in files.records_of(intake.index, difference.gone).values():
             tally.count_gone(record)
-        if difference.gone:
-            intake.commit([], lambda _, gone=difference.gone: remove(intake, gone))  # type: ignore[misc]
+        if difference.gone and not intake.dry_run:
+            remove(intake, difference.gone)
+            segments.tidy(intake.index)
     if not intake.dry_run:
         archived.catch_up(intake)
         if (check_folders and archived.withdraw_private(intake)) or must_erase:
@@ -70,8 +71,11 @@ def remove(intake: Intake, paths: list[str]) -> None:
         files.remove(intake.index, paths)
 
 
-def differences(intake: Intake, plan: Plan) -> Iterator[Difference]:
+def _differences(intake: Intake, plan: Plan) -> Iterator[Difference]:
     for root, paths in plan.targets().items():
+        if not plan.reaches(root):
+            yield Difference(root, [], set(), [], [], [Remark(root.path, UNREACHABLE)])
+            continue
         config = intake.config
         rules = zlib.crc32(ascii((root.name, root.wing, config.rooms, config.privacy)).encode())
         others = {it.path for it in plan.roots if it != root and is_within(it.path, root.path)}
@@ -80,10 +84,7 @@ def differences(intake: Intake, plan: Plan) -> Iterator[Difference]:
             for it in paths
             for file, stamp in files.stamps(intake.index, it, rules).items()
         }
-        if not plan.reaches(root):
-            yield Difference(root, [], set(), [], [], [Remark(root.path, UNREACHABLE)])
-        else:
-            yield _compare(root, rules, walk(root.base, paths, others), known, others)
+        yield _compare(root, rules, walk(root.base, paths, others), known, others)
 
 
 def _compare(

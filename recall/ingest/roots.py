@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from recall.errors import UsageError
-from recall.home import PathLike
+from recall.home import PathLike, real_path
 from recall.ingest.placement import Wings
 from recall.ingest.walk import is_reachable, is_within, walk
 from recall.store.archive import Root
@@ -38,7 +38,7 @@ class Plan:
 
 def resolve(path: PathLike) -> str:
     """The real, absolute form of a path that must exist."""
-    resolved = os.path.realpath(os.path.expanduser(path))
+    resolved = real_path(path)
     if not os.fspath(path) or not os.path.exists(resolved):
         raise UsageError(
             f"{os.fspath(path)!r} does not exist or is unreachable; nothing was changed."

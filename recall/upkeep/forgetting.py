@@ -9,6 +9,7 @@ from itertools import product
 from recall import home
 from recall.errors import RecallError, UsageError
 from recall.ingest import archived
+from recall.ingest.additions import is_added
 from recall.ingest.indexer import Indexer
 from recall.ingest.intake import Intake, without_forgotten
 from recall.ingest.privacy.forgotten import WHOLE, Forgotten, hashes_of, subject
@@ -42,7 +43,7 @@ class Target:
             return cls("origin", name)
         if re.fullmatch(DRAWER_ID, name.lower()):
             return cls("drawer", name.lower())
-        return cls("origin", os.path.realpath(os.path.expanduser(name)))
+        return cls("origin", home.real_path(name))
 
     @property
     def hash(self) -> int:
@@ -51,8 +52,10 @@ class Target:
     def covers(self, header: Header) -> bool:
         if self.kind == "wing":
             return header.wing.casefold() == self.name.casefold()
-        is_added = header.key.startswith("/")  # its origin is an id, with nothing below it
-        return header.origin == self.name or (not is_added and is_within(header.origin, self.name))
+        # An added source's origin is an id, with nothing below it.
+        return header.origin == self.name or (
+            not is_added(header.key) and is_within(header.origin, self.name)
+        )
 
 
 def forget(
@@ -65,7 +68,7 @@ def forget(
         raise UsageError(f"Nothing in the index is called {target.name!r}.")
     remains = [
         f"the file {it}"
-        for it in sorted({it.origin for it in covered if not it.key.startswith("/")})
+        for it in sorted({it.origin for it in covered if not is_added(it.key)})
         if os.path.exists(it)
     ]
     report = Forgetting(

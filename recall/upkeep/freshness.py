@@ -44,8 +44,10 @@ def _stale_files(indexer: Indexer, hits: Sequence[Hit], notes: list[str]) -> set
     stale = {path for path, record in records.items() if not _is_current(record)}
     private = set(filter(is_in_private_folder, set(map(os.path.dirname, records))))
     stale |= {path for path in records if os.path.dirname(path) in private}
+    if not stale:
+        return stale
+    plan = roots.everything(indexer.databases.archive.roots())
     for path in sorted(stale):
-        plan = roots.everything(indexer.databases.archive.roots())
         if (root := roots.owner(plan.roots, path)) and not plan.reaches(root):
             stale.remove(path)
             note = f"{root.path} is unreachable, so its hits are as they were last indexed."
