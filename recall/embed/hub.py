@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,8 +33,9 @@ class ModelFiles:
             if all((folder / name).is_file() for name in self.names):
                 return folder
         folder = self._ask_hub(download)
-        self.notes.mkdir(parents=True, exist_ok=True)
-        note.write_text(str(folder), "utf-8")
+        with suppress(OSError):  # a home that cannot be written to only costs the import
+            self.notes.mkdir(parents=True, exist_ok=True)
+            note.write_text(str(folder), "utf-8")
         return folder
 
     def _ask_hub(self, download: bool) -> Path:

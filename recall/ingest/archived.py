@@ -6,7 +6,7 @@ from recall.ingest import readers
 from recall.ingest.chunking import cut_turns
 from recall.ingest.intake import BATCH, Intake
 from recall.records import Document, Source
-from recall.store import catalog, entries, sources
+from recall.store import catalog, entries, erasure, sources
 from recall.store.entries import Entry
 
 
@@ -16,8 +16,8 @@ def catch_up(intake: Intake) -> None:
         pass
 
 
-def withdraw_private(intake: Intake) -> bool:
-    """Takes conversations of private folders out of the index, and says whether there were any.
+def withdraw_private(intake: Intake) -> None:
+    """Takes conversations of private folders out of the index.
 
     The archive keeps them, as it may hold the only copy.
     """
@@ -25,8 +25,9 @@ def withdraw_private(intake: Intake) -> bool:
     with intake.index.read():
         indexed = [key for key in private if catalog.revision_of(intake.index, key)]
     if indexed:
-        sources.remove(intake.index, indexed)
-    return bool(indexed)
+        with intake.index.write():
+            sources.remove(intake.index, indexed)
+            erasure.make_due(intake.index)
 
 
 def source_of(entry: Entry, revision: int) -> Source:

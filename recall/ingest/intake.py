@@ -50,7 +50,7 @@ class Intake:
 
     def keep(self, entry: Entry, store: Callable[[Archive, Entry], object] = entries.merge) -> bool:
         """Archives what is not forgotten of an entry. False if all of it is."""
-        with self.archive.write():
+        with self.archive.read() if self.dry_run else self.archive.write():
             self._load_marks()
             hashes = self.erased.of(entry.key, entry.origin, entry.wing)
             if WHOLE not in hashes and not self.dry_run:

@@ -11,7 +11,7 @@ from recall.ingest.privacy import markings
 from recall.ingest.reading import Update, read_file, stamp_of
 from recall.ingest.roots import Plan, everything
 from recall.ingest.tally import Tally
-from recall.ingest.walk import Listing, is_within, walk
+from recall.ingest.walk import Listing, identity_of, is_within, walk
 from recall.reports import IngestReport, Progress, Remark
 from recall.store import erasure, files, segments, sources
 from recall.store.archive import Root
@@ -39,27 +39,30 @@ class Difference:
 
 def mirror(intake: Intake, plan: Plan, progress: Progress) -> IngestReport:
     """Applies the differences, or in a dry run only counts them."""
-    tally, must_erase = Tally(intake.index, plan.paths, intake.dry_run), False
+    tally = Tally(intake.index, plan.paths, intake.dry_run)
     # Looking at every conversation's folder is for a full sync, or once a marker has been seen.
     check_folders = plan == everything(plan.roots)
     for difference in _differences(intake, plan):
         check_folders |= difference.has_private
-        must_erase |= difference.has_private and bool(difference.gone)  # it may have moved there
         tally.unreadable += difference.unreadable
-        for batch in _batches(_updates(intake, difference, progress)):
-            before = files.records_of(intake.index, (update.record.path for update in batch))
+        updates = _updates(intake, difference, progress)
+        while batch := _next_batch(intake, updates):
             for update in batch:
-                tally.count(update, before.get(update.record.path))
-                must_erase |= _hides_more(update.record, before.get(update.record.path))
+                tally.count(update)
             _apply(intake, batch)
         for record in files.records_of(intake.index, difference.gone).values():
             tally.count_gone(record)
         if difference.gone and not intake.dry_run:
-            remove(intake, difference.gone)
+            with intake.index.write():
+                remove(intake, difference.gone)
+                if difference.has_private:  # they may have moved there
+                    erasure.make_due(intake.index)
             segments.tidy(intake.index)
     if not intake.dry_run:
         archived.catch_up(intake)
-        if (check_folders and archived.withdraw_private(intake)) or must_erase:
+        if check_folders:
+            archived.withdraw_private(intake)
+        if erasure.is_due(intake.index):
             erasure.erase_remains(intake.index)
     return tally.report()
 
@@ -76,6 +79,8 @@ def _differences(intake: Intake, plan: Plan) -> Iterator[Difference]:
         if not plan.reaches(root):
             yield Difference(root, [], set(), [], [], [Remark(root.path, UNREACHABLE)])
             continue
+        if not intake.dry_run and (seen := identity_of(root.base)) and seen != root.identity:
+            intake.archive.identify_folder(root.base, seen)
         config = intake.config
         rules = zlib.crc32(ascii((root.name, root.wing, config.rooms, config.privacy)).encode())
         others = {it.path for it in plan.roots if it != root and is_within(it.path, root.path)}
@@ -118,8 +123,10 @@ def _compare(
 
 
 def _updates(intake: Intake, difference: Difference, progress: Progress) -> Iterator[Update]:
-    yield from map(Update, difference.skipped)
-    before = files.records_of(intake.index, (record.path for record in difference.changed))
+    paths = (record.path for record in (*difference.skipped, *difference.changed))
+    before = files.records_of(intake.index, paths)
+    for record in difference.skipped:
+        yield Update(record, before.get(record.path), conceals=record.skipped == markings.REASON)
     for done, record in enumerate(difference.changed, 1):
         update = read_file(intake, difference.root, record, before.get(record.path))
         # A log only grows, so its size tells. Any other file is compared by digest next time.
@@ -133,16 +140,14 @@ def _updates(intake: Intake, difference: Difference, progress: Progress) -> Iter
         progress("Reading", done, len(difference.changed))
 
 
-def _batches(updates: Iterator[Update]) -> Iterator[list[Update]]:
+def _next_batch(intake: Intake, updates: Iterator[Update]) -> list[Update]:
+    """Its conversations are on disk before the index can record their files as read."""
     batch, size = [], 0
-    for update in updates:
-        batch.append(update)
-        size += max(1, sum(len(source.document.drawers) for source in update.sources or ()))
-        if size >= BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    with intake.archive.in_bulk():
+        while size < BATCH and (update := next(updates, None)):
+            batch.append(update)
+            size += max(1, sum(len(source.document.drawers) for source in update.sources or ()))
+    return batch
 
 
 def _apply(intake: Intake, batch: list[Update]) -> None:
@@ -151,12 +156,7 @@ def _apply(intake: Intake, batch: list[Update]) -> None:
             sources.remove_files(intake.index, replaced, keeping=(it.source.key for it in analyzed))
             sources.write(intake.index, analyzed)
         files.save(intake.index, (update.record for update in batch))
+        if any(update.conceals for update in batch):
+            erasure.make_due(intake.index)
 
     intake.commit([source for update in batch for source in update.sources or ()], write)
-
-
-def _hides_more(record: FileRecord, before: FileRecord | None) -> bool:
-    """Whether text that may be indexed has become private."""
-    if record.skipped == markings.REASON:
-        return not before or before.skipped != record.skipped
-    return bool(before and record.digest != before.digest and "span" in (record.redacted or ""))

@@ -29,9 +29,11 @@ class Update:
     """A file's new record and its mirrored sources, which are None if those in the index stay."""
 
     record: FileRecord
+    before: FileRecord | None
     sources: list[Source] | None = field(default_factory=list)
     transcripts: int = 0
     archived_drawers: int = 0  # counted only in a dry run
+    conceals: bool = False  # it keeps out text that may have been indexed, under any name
 
 
 def stamp_of(stat: os.stat_result) -> int:
@@ -45,11 +47,13 @@ def digest_of(path: str) -> int | None:
 
 def read_file(intake: Intake, root: Root, record: FileRecord, before: FileRecord | None) -> Update:
     """`record` holds the path, rules and stamp. No fault of the file or its reader escapes."""
-    reading = _Reading(intake, root, record)
+    reading = _Reading(intake, root, Update(record, before))
     try:
         reading.run(before if before and before.rules == record.rules else None)
     except OSError as error:  # perhaps only for now: keep what is indexed, and try again next time
-        return Update(FileRecord(record.path, skipped=f"unreadable: {error.strerror}"), None)
+        return Update(
+            FileRecord(record.path, skipped=f"unreadable: {error.strerror}"), before, None
+        )
     except UnreadableError as error:
         reading.fail(str(error))
     except RecallError:
@@ -60,9 +64,9 @@ def read_file(intake: Intake, root: Root, record: FileRecord, before: FileRecord
 
 
 class _Reading:
-    def __init__(self, intake: Intake, root: Root, record: FileRecord) -> None:
-        self.intake, self.root, self.update = intake, root, Update(record)
-        self.scrubber = intake.scrubber()
+    def __init__(self, intake: Intake, root: Root, update: Update) -> None:
+        self.intake, self.root, self.update = intake, root, update
+        self.scrubber, record = intake.scrubber(), update.record
         relative = record.path[len(root.base) :].lstrip(os.sep).replace(os.sep, "/")
         self.file = File(Path(record.path), relative, self.scrubber)
 
@@ -72,13 +76,18 @@ class _Reading:
         if not grown:
             update.record = update.record._replace(digest=digest_of(update.record.path))
             if before and before.digest and before.digest == update.record.digest:
-                self.update = Update(before._replace(stamp=update.record.stamp), None)
+                self.update = Update(before._replace(stamp=update.record.stamp), before, None)
                 return
         for item in reader.read(file):
             if isinstance(item, Transcript):
                 self._archive(item)
             else:
                 self._mirror(item if readers.is_built_in(reader) else self.scrubber.document(item))
+        if not update.transcripts:
+            earlier = update.before
+            # A value that the settings no longer allow was indexed as it stands.
+            stricter = earlier and earlier.rules != update.record.rules and self.scrubber.found
+            update.conceals = self.scrubber.met_private_span or bool(stricter)
         if not (update.sources or update.transcripts or file.offset):
             raise UnreadableError("empty")
         update.record = update.record._replace(
@@ -115,6 +124,7 @@ class _Reading:
 
     def _mirror(self, document: Document) -> None:
         if markings.is_private(document):
+            self.update.conceals = True
             raise UnreadableError(markings.REASON)
         path, found = self.update.record.path, self.update.sources
         assert found is not None

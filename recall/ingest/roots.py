@@ -22,8 +22,8 @@ class Plan:
     def reaches(self, root: Root) -> bool:
         """A root that has vanished from inside another was deleted; any other may be unmounted."""
         outer = owner((it for it in self.roots if it != root), root.path)
-        deleted = outer and not os.path.exists(root.base) and is_reachable(outer.base)
-        return bool(deleted) or is_reachable(root.base)
+        deleted = outer and not os.path.exists(root.base) and self.reaches(outer)
+        return bool(deleted) or is_reachable(root.base, root.identity)
 
     def targets(self) -> dict[Root, list[str]]:
         inner = [

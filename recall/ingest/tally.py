@@ -19,8 +19,8 @@ class Tally:
         self._pending_drawers = 0
         self.unreadable: list[Remark] = []
 
-    def count(self, update: Update, before: FileRecord | None) -> None:
-        report, record = self._report, update.record
+    def count(self, update: Update) -> None:
+        report, record, before = self._report, update.record, update.before
         self._remarkable[record.path] = record
         if update.sources is None:
             return
@@ -35,7 +35,7 @@ class Tally:
                 self._pending_drawers -= files.drawer_count(self._index, record.path)
 
     def count_gone(self, before: FileRecord) -> None:
-        self.count(Update(before._replace(skipped="gone")), before)
+        self.count(Update(before._replace(skipped="gone"), before))
         del self._remarkable[before.path]
 
     def report(self) -> IngestReport:

@@ -64,13 +64,22 @@ def walk(base: str, targets: Collection[str], others: Collection[str] = ()) -> L
     return listing
 
 
-def is_reachable(folder: str) -> bool:
-    """An empty folder may be a drive that is not mounted."""
+def is_reachable(folder: str, identity: str | None = None) -> bool:
+    """An empty folder may stand for a drive that is not mounted, unless it is the one we knew."""
     try:
         with os.scandir(folder) as entries:
-            return any(entries)
+            return any(entries) or (identity is not None and identity == identity_of(folder))
     except OSError:
         return False
+
+
+def identity_of(folder: str) -> str | None:
+    """None for the top of a drive, whose numbers the next drive to be mounted there may have."""
+    try:
+        stat = os.stat(folder)
+    except OSError:
+        return None
+    return None if os.path.ismount(folder) else f"{stat.st_dev}:{stat.st_ino}"
 
 
 class _Scope:

@@ -1,7 +1,12 @@
-"""`archive.db`: all that cannot be read again. It is written first, and the index follows."""
+"""`archive.db`: all that cannot be read again. It is written first, and the index follows.
+
+To change it, edit `schema`, raise `version`, add the step from the last version to `migrations`,
+and put a sample of the new format in tests/formats. The hashes in `forgotten` are part of the
+format too (see `ingest.privacy.forgotten`), and no migration can make them again.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from recall.store.database import Database, Format
@@ -9,10 +14,18 @@ from recall.store.database import Database, Format
 FORMAT = Format(
     application_id=int.from_bytes(b"rcla"),
     version=1,
+    migrations={},
+    durable=True,
     remedy="it has been left as it is; `recall restore` puts a backup in its place",
     schema="""
-    CREATE TABLE folders(path TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE) WITHOUT ROWID;
-    CREATE TABLE roots(path TEXT PRIMARY KEY, base TEXT NOT NULL, wing TEXT) WITHOUT ROWID;
+    CREATE TABLE folders(
+        path TEXT PRIMARY KEY,
+        name TEXT NOT NULL UNIQUE,
+        identity TEXT                      -- device and inode, when it was last seen with files
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE roots(
+        path TEXT PRIMARY KEY, base TEXT NOT NULL REFERENCES folders, wing TEXT
+    ) STRICT, WITHOUT ROWID;
 
     -- store.entries
     CREATE TABLE entries(
@@ -24,15 +37,15 @@ FORMAT = Format(
         wing TEXT NOT NULL,
         room TEXT NOT NULL,
         title TEXT NOT NULL,
-        date TEXT,
+        date TEXT,                         -- ISO 8601, as is a turn's time
         agent TEXT,                        -- null for what was added through the API
         folder TEXT,                       -- where the agent worked
         redacted TEXT,
         tags TEXT NOT NULL,                -- a JSON list
         text TEXT                          -- null for a conversation
-    );
+    ) STRICT;
     CREATE TABLE turns(
-        entry INTEGER NOT NULL,
+        entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
         position INTEGER NOT NULL,
         revision INTEGER NOT NULL,
         speaker TEXT NOT NULL,
@@ -41,15 +54,15 @@ FORMAT = Format(
         tool INTEGER NOT NULL,
         text TEXT NOT NULL,
         PRIMARY KEY (entry, position)
-    );
+    ) STRICT;
     CREATE INDEX turns_by_id ON turns(entry, id) WHERE id NOT NULL;
 
     -- store.marks
     CREATE TABLE forgotten(
         target INTEGER, subject INTEGER, words INTEGER, soft INTEGER NOT NULL,
         PRIMARY KEY (target, subject, words)
-    ) WITHOUT ROWID;
-    CREATE TABLE lifted(target INTEGER PRIMARY KEY);
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE lifted(target INTEGER PRIMARY KEY) STRICT;
     INSERT INTO meta VALUES ('forgotten', 0);
     """,
 )
@@ -67,16 +80,21 @@ class Root:
     base: str
     name: str
     wing: str | None
+    identity: str | None = field(default=None, compare=False)  # of `base`
 
 
 class Archive(Database):
     def __init__(self, path: Path) -> None:
         super().__init__(path, FORMAT)
+        if 0 < self.version < FORMAT.version:
+            from recall.store.migrations import migrate
+
+            migrate(self)
 
     def roots(self) -> list[Root]:
         with self.read():
             rows = self.run(
-                "SELECT roots.path, base, name, wing FROM roots"
+                "SELECT roots.path, base, name, wing, identity FROM roots"
                 " JOIN folders ON folders.path = base ORDER BY roots.path"
             )
         return [Root(*row) for row in rows]
@@ -85,7 +103,8 @@ class Archive(Database):
         with self.write():
             self.run("DELETE FROM roots")
             self.run_each(
-                "INSERT INTO roots VALUES (?, ?, ?)", ((it.path, it.base, it.wing) for it in roots)
+                "INSERT INTO roots(path, base, wing) VALUES (?, ?, ?)",
+                ((it.path, it.base, it.wing) for it in roots),
             )
 
     def folder_names(self) -> dict[str, str]:
@@ -94,7 +113,11 @@ class Archive(Database):
 
     def name_folder(self, path: str, name: str) -> None:
         with self.write():
-            self.run("INSERT INTO folders VALUES (?, ?)", path, name)
+            self.run("INSERT INTO folders(path, name) VALUES (?, ?)", path, name)
+
+    def identify_folder(self, path: str, identity: str) -> None:
+        with self.write():
+            self.run("UPDATE folders SET identity = ? WHERE path = ?", identity, path)
 
     def is_empty(self) -> bool:
         with self.read():

@@ -1,9 +1,8 @@
 """One SQLite file: its format, its transactions, and its errors in our own words."""
 
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,17 +11,28 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from recall.errors import BusyError, DamagedError, RecallError
+from recall.store import connections
 
 WAIT_SECONDS = 60
 _META = "CREATE TABLE meta(name TEXT PRIMARY KEY, value) WITHOUT ROWID;"
+_DAMAGE = (
+    *(apsw.CorruptError, apsw.NotADBError, apsw.SQLError),
+    *(apsw.ConstraintError, apsw.MismatchError, UnicodeDecodeError),
+)
 
 
 @dataclass(frozen=True)
 class Format:
     application_id: int
     version: int
-    schema: str
+    schema: str  # of that version
     remedy: str  # for damage
+    durable: bool = False  # a commit waits for the disk, and so outlasts a loss of power
+    migrations: Mapping[int, str] = field(default_factory=dict)  # by the version that each makes
+
+
+class UnwritableError(RecallError):
+    """The disk is full or read-only. What was committed before is whole, and can be read."""
 
 
 class Database:
@@ -30,32 +40,37 @@ class Database:
 
     def __init__(self, path: Path, file_format: Format) -> None:
         self.path, self.format = path, file_format
+        self._identity = connections.identity(path)
         with self.own_errors():
-            self.connection = apsw.Connection(str(path))
+            self.connection = connections.connect(path)
             self.connection.set_busy_timeout(WAIT_SECONDS * 1000)
             try:
                 self.version = self._stored_version()
-                self.connection.execute(
-                    "PRAGMA secure_delete=ON; PRAGMA synchronous=NORMAL; PRAGMA temp_store=MEMORY;"
+                self.run(
+                    "PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY; PRAGMA foreign_keys=ON;"
                     "PRAGMA journal_size_limit=16777216"
                 )
+                self._wait_for_disk(file_format.durable)
+                connections.keep_log_files(self.connection)
             except BaseException:
                 self.close()
                 raise
 
     def create(self, **meta: Any) -> None:
-        """Gives an empty file its schema, unless another process gets there first."""
+        """Gives its schema to an empty file that no other process has open."""
         with self.own_errors():
-            self.connection.execute("PRAGMA page_size=8192")
-            self._enable_wal()
+            self.run("PRAGMA page_size=8192; PRAGMA journal_mode=WAL")
         with self.write():
-            if not self._stored_version():
-                self.run(_META + self.format.schema)
-                self.run(f"PRAGMA application_id={self.format.application_id}")
-                self.run(f"PRAGMA user_version={self.format.version}")
-                for name, value in meta.items():
-                    self.set(name, value)
+            self.run(_META + self.format.schema)
+            self.run(f"PRAGMA application_id={self.format.application_id}")
+            self.run(f"PRAGMA user_version={self.format.version}")
+            for name, value in meta.items():
+                self.set(name, value)
         self.version = self.format.version
+
+    def is_outdated(self) -> bool:
+        """Whether the file must be opened again, having been deleted or replaced."""
+        return self._identity != connections.identity(self.path)
 
     def close(self) -> None:
         self.connection.close()
@@ -71,6 +86,19 @@ class Database:
         """All or nothing. The lock is taken first, since a reader cannot wait to get it later."""
         with self._transaction("BEGIN IMMEDIATE"):
             yield
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """Many writes that wait for the disk once, at the end."""
+        before = self.connection.total_changes()
+        self._wait_for_disk(False)
+        try:
+            yield
+        finally:
+            self._wait_for_disk(self.format.durable)
+        if self.connection.total_changes() != before:
+            with self.write():  # the log is written in order, so this commit takes the others along
+                self.run(f"PRAGMA user_version={self.version}")
 
     @contextmanager
     def waiting(self, seconds: int) -> Iterator[None]:
@@ -119,11 +147,11 @@ class Database:
 
     @contextmanager
     def decoding(self) -> Iterator[None]:
-        """For code that makes arrays of blobs, where a wrong size or offset means damage."""
+        """For code that decodes stored values, where a wrong size or spelling means damage."""
         try:
             yield
         except (ValueError, IndexError, TypeError) as error:
-            raise self.damaged("a blob has the wrong shape") from error
+            raise self.damaged("a value has the wrong shape") from error
 
     @contextmanager
     def own_errors(self) -> Iterator[None]:
@@ -131,10 +159,16 @@ class Database:
             yield
         except apsw.BusyError as error:
             raise BusyError(f"{self.path} is locked by another process; try again.") from error
-        except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError) as error:
+        except _DAMAGE as error:
             raise self.damaged(error) from error
-        except (apsw.CantOpenError, apsw.FullError, apsw.IOError, apsw.ReadOnlyError) as error:
-            raise RecallError(f"Cannot write to {self.path}: {error}.") from error
+        except (apsw.CantOpenError, apsw.ReadOnlyError) as error:
+            raise UnwritableError(
+                f"Cannot write to {self.path} ({error}); make the home writable, or choose another."
+            ) from error
+        except (apsw.FullError, apsw.IOError) as error:
+            raise UnwritableError(
+                f"Cannot write to {self.path} ({error}); free some space, and try again."
+            ) from error
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -144,6 +178,8 @@ class Database:
         with self.own_errors():
             try:
                 self.connection.execute(begin)
+                if self.format.durable and self.value("PRAGMA user_version") > self.format.version:
+                    raise self._too_new()  # migrated since it was opened
                 yield
                 self.connection.execute("COMMIT")
             finally:
@@ -157,22 +193,18 @@ class Database:
             " FROM pragma_application_id, pragma_user_version"
         )
         if owner != self.format.application_id and (owner or tables):
-            raise RecallError(f"{self.path} is not a recall database; choose another --home.")
+            raise RecallError(
+                f"{self.path} is not a recall database; move it away, or choose another --home."
+            )
         if version > self.format.version:
-            raise RecallError(f"{self.path} is from a newer release; upgrade recall to open it.")
+            raise self._too_new()
         return int(version)
 
-    def _enable_wal(self) -> None:
-        """The busy timeout does not cover this switch."""
-        deadline = time.monotonic() + WAIT_SECONDS
-        while True:
-            try:
-                self.run("PRAGMA journal_mode=WAL")
-                return
-            except apsw.BusyError:
-                if time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
+    def _too_new(self) -> RecallError:
+        return RecallError(f"{self.path} is from a newer release; upgrade recall to open it.")
+
+    def _wait_for_disk(self, waits: bool) -> None:
+        self.run(f"PRAGMA synchronous={'FULL' if waits else 'NORMAL'}")
 
 
 def numbers(values: ArrayLike) -> Any:
@@ -187,5 +219,5 @@ def strings(values: Iterable[str]) -> Any:
 
 
 def delete_database(path: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
+    for suffix in ("", *connections.LOG_SUFFIXES):
         Path(f"{path}{suffix}").unlink(missing_ok=True)

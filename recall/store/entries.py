@@ -80,14 +80,12 @@ def merge(archive: Archive, entry: Entry, *, updating: bool = True) -> int:
 
 def remove(archive: Archive, keys: Iterable[str]) -> None:
     with archive.write():
-        for key in keys:
-            for row in archive.column("DELETE FROM entries WHERE key = ? RETURNING id", key):
-                archive.run("DELETE FROM turns WHERE entry = ?", row)
+        archive.run_each("DELETE FROM entries WHERE key = ?", ((key,) for key in keys))
 
 
 def load(archive: Archive, key: str, *, after: int = 0) -> tuple[int, Entry] | None:
     """An entry with its revision. If it has only grown since `after`, just the new turns."""
-    with archive.read():
+    with archive.read(), archive.decoding():
         for row, revision, rewritten, *fields in archive.run(
             f"SELECT id, revision, rewritten, {_FIELDS} FROM entries WHERE key = ?", key
         ):
@@ -137,7 +135,8 @@ def move(archive: Archive, key: str, wing: str) -> None:
 def _append(archive: Archive, row: int, revision: int, turns: Sequence[Turn]) -> None:
     last = archive.value("SELECT max(position) FROM turns WHERE entry = ?", row)
     archive.run_each(
-        "INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO turns(entry, position, revision, speaker, time, id, tool, text)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (
             (
                 row,

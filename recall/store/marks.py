@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from recall.store.archive import Archive
 
+_FIELDS = "target, subject, words, soft"
+
 
 class Mark(NamedTuple):
     target: int  # what the user named, by which the mark is lifted
@@ -15,7 +17,7 @@ class Mark(NamedTuple):
 
 def load(archive: Archive) -> list[Mark]:
     with archive.read():
-        return [Mark(*row) for row in archive.run("SELECT * FROM forgotten")]
+        return [Mark(*row) for row in archive.run(f"SELECT {_FIELDS} FROM forgotten")]
 
 
 def version(archive: Archive) -> int:
@@ -28,7 +30,7 @@ def add(archive: Archive, marks: Iterable[Mark]) -> None:
     with archive.write():
         archive.advance("forgotten")
         archive.run_each(
-            "INSERT INTO forgotten VALUES (?, ?, ?, ?)"
+            f"INSERT INTO forgotten({_FIELDS}) VALUES (?, ?, ?, ?)"
             " ON CONFLICT DO UPDATE SET soft = soft AND excluded.soft",
             marks,
         )
@@ -38,7 +40,7 @@ def lift(archive: Archive, target: int) -> None:
     with archive.write():
         archive.advance("forgotten")
         archive.run("DELETE FROM forgotten WHERE target = ?", target)
-        archive.run("INSERT OR IGNORE INTO lifted VALUES (?)", target)
+        archive.run("INSERT OR IGNORE INTO lifted(target) VALUES (?)", target)
 
 
 def lifted(archive: Archive) -> set[int]:

@@ -71,7 +71,7 @@ def test_only_what_was_walked_is_pruned(memory, vault):
         (vault.path / name).unlink()
     assert memory.ingest(vault.path / "a_b/x.md").removed == 0
     assert memory.ingest(vault.path / "a_b").removed == 1
-    assert len(sources(memory)) == 4
+    assert memory.status().files == 4
 
 
 @pytest.mark.parametrize("mount_point", [False, True])
@@ -87,6 +87,13 @@ def test_an_unreachable_root_is_reported_and_kept(memory, household, mount_point
     shutil.copytree(away, household.path, dirs_exist_ok=True)
     assert memory.sync().skipped == []
     assert memory.status().roots[0].reachable
+
+
+def test_deleting_a_roots_last_note_removes_it(memory, vault):
+    memory.ingest(vault.fill({"a.md": "word"}))
+    (vault.path / "a.md").unlink()
+    assert not memory.search("word")
+    assert memory.sync().skipped == memory.rebuild().skipped == []
 
 
 def test_wings_and_rooms(memory, household, new_vault):

@@ -21,6 +21,7 @@ class Scrubber:
 
     allowed: Sequence[str] = ()  # patterns of values that only look like secrets
     found: list[str] = field(default_factory=list)
+    met_private_span: bool = False
 
     def __call__(self, text: str) -> str:
         """Every line stays where it was."""
@@ -31,12 +32,16 @@ class Scrubber:
                 text[start:end] == it or fnmatchcase(text[start:end], it) for it in self.allowed
             )
         ]
+        private = list(_private_spans(text))
+        self.met_private_span |= bool(private)
         kept, done, line = [], 0, 1
-        for start, end, kind in sorted([*spans, *_private_spans(text)]):
+        for start, end, kind, mark in sorted(
+            [*((*it, MARK) for it in spans), *((*it, "") for it in private)]
+        ):
             if start >= done:
                 line += text.count("\n", done, start)
                 self.found.append(f"{kind} on line {line}" if "\n" in text else kind)
-                kept += [text[done:start], "" if kind.endswith("span") else MARK]
+                kept += [text[done:start], mark]
             breaks = text.count("\n", max(start, done), end)
             kept.append("\n" * breaks)
             done, line = max(done, end), line + breaks
