@@ -154,6 +154,8 @@ class _Reading:
             agent=transcript.agent,
             folder=folder,
             turns=transcript.turns,
+            parent=transcript.parent and f":{transcript.agent}/{transcript.parent}",
+            subagent=transcript.subagent,
         )
         # What the reader took out belongs to this conversation, like what is taken out now.
         scrubber = Scrubber(self.scrubber.allowed, self.scrubber.found[:])

@@ -40,6 +40,8 @@ FORMAT = Format(
         date TEXT,                         -- ISO 8601, as is a turn's time
         agent TEXT,                        -- null for what was added through the API
         folder TEXT,                       -- where the agent worked
+        parent TEXT,                       -- the key of the one it forks, continues or works for
+        subagent INTEGER NOT NULL,
         redacted TEXT,
         tags TEXT NOT NULL,                -- a JSON list
         text TEXT                          -- null for a conversation

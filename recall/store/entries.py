@@ -9,7 +9,9 @@ from datetime import datetime
 from recall.records import Turn
 from recall.store.archive import Archive
 
-_FIELDS = "key, origin, wing, room, title, date, agent, folder, redacted, tags, text"
+_FIELDS = (
+    "key, origin, wing, room, title, date, agent, folder, redacted, tags, text, parent, subagent"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,8 @@ class Entry:
     text: str | None = None
     turns: Sequence[Turn] = ()
     first_turn: int = 0
+    parent: str | None = None
+    subagent: bool = False
 
 
 def put(archive: Archive, entry: Entry) -> None:
@@ -38,9 +42,11 @@ def put(archive: Archive, entry: Entry) -> None:
         revision = _next_revision(archive)
         row = archive.value(
             f"INSERT INTO entries(revision, rewritten, {_FIELDS})"
-            " VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) RETURNING id",
+            " VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
+            " RETURNING id",
             *(revision, entry.key, entry.origin, entry.wing, entry.room, entry.title, entry.date),
             *(entry.agent, entry.folder, entry.redacted, json.dumps(entry.tags), entry.text),
+            *(entry.parent, entry.subagent),
         )
         _append(archive, row, revision, entry.turns)
 

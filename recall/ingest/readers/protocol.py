@@ -32,6 +32,8 @@ class Transcript:
     title: str = ""
     folder: str | None = None  # where the agent worked, which names the wing
     room: str | None = None  # by default, the agent
+    parent: str | None = None  # the key of the conversation that it forks, continues or works for
+    subagent: bool = False  # its "user" is the parent's agent, not the person
 
 
 @dataclass

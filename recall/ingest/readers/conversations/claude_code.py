@@ -45,6 +45,7 @@ class _Session(Log):
 
     def take(self, record: Record) -> None:
         key = self._key_of(record)
+        self._note_lineage(key, record)
         self.note_first("folder", record.get("cwd"))
         match record:
             case {"type": "user" | "assistant" as speaker}:
@@ -75,6 +76,14 @@ class _Session(Log):
             case {"sessionId": str(session)} if not self.key.startswith(f"{session}/"):
                 self.memo["key"] = string(session)
         return self.key
+
+    def _note_lineage(self, key: str, record: Record) -> None:
+        """A fork or a continuation opens with lines of the session that it comes from."""
+        if record.get("isSidechain"):
+            self.note_parent(key, record.get("sessionId"), subagent=True)
+        elif record.get("type") in ("user", "assistant") and "sessionId" in record:
+            self.note_first("opened_as", key)
+            self.note_parent(key, self.memo.get("opened_as"))
 
     def _turns_of(self, record: Record, speaker: str, content: Any) -> Iterator[Turn]:
         time = time_of(record.get("timestamp"))

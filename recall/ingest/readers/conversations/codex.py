@@ -67,6 +67,15 @@ class _Rollout(Log):
             self.note_first("folder", header.get("cwd"))
             self.note_first("started", header.get("timestamp"))
             self.memo["first_own"] = int(header.get("subagent_history_start_ordinal") or 0)
+            match header:
+                case {"source": {"subagent": {"thread_spawn": {"parent_thread_id": str(parent)}}}}:
+                    self.note_parent(self.key, parent, subagent=True)
+                case {"parent_thread_id": str(parent)}:
+                    self.note_parent(self.key, parent, subagent=True)
+                case {"forked_from_id": str(parent)}:
+                    self.note_parent(self.key, parent)
+        else:
+            self.note_parent(self.key, header.get("id"))
 
     def _take_event(self, event: Record, record: Record) -> None:
         """Other events repeat the items, or report progress."""

@@ -65,6 +65,8 @@ class _Session(Log):
 
     def _take_header(self, header: Record) -> None:
         self.note_first("key", header.get("sessionId"))
+        if (folder := self.file.path.parent).parent.name == "chats":
+            self.note_parent(self.key, folder.name, subagent=True)
         if "folder" not in self.memo and "sessionId" in header:
             self.note_first("folder", _project_root(self.file.path, header.get("projectHash")))
         if "summary" in header:

@@ -52,6 +52,10 @@ class Log(ABC):
         if name not in self.memo and string(value):
             self.memo[name] = string(value)
 
+    def note_parent(self, key: str, parent: Any, *, subagent: bool = False) -> None:
+        if string(parent) not in ("", key):
+            self.memo.setdefault("parents", {}).setdefault(key, [string(parent), subagent])
+
     def retitle(self, title: Any) -> None:
         self.memo["title"] = self.file.scrub(string(title))  # the memo is stored as it is
 
@@ -73,7 +77,9 @@ class Log(ABC):
         self.skipped.report(self.file)
         for key, turns in self._turns.items():
             title = self.memo.get("title", "") if key == self.key else ""
-            yield Transcript(key, self.agent, list(turns.values()), title, self.memo.get("folder"))
+            parent, subagent = self.memo.get("parents", {}).get(key, (None, False))
+            folder, said = self.memo.get("folder"), list(turns.values())
+            yield Transcript(key, self.agent, said, title, folder, None, parent, subagent)
 
 
 def new_records(file: File) -> Iterator[Any]:

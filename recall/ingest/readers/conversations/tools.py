@@ -34,6 +34,7 @@ _SECRET_FILE = re.compile(
       | \.aws[/\\]+credentials""",
     re.IGNORECASE | re.VERBOSE,
 )
+_PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: (?:(?!\\n\W).)+")
 _COMMAND_FIELDS = ("command", "cmd")
 _PATH_FIELDS = ("file_path", "absolute_path", "path", "paths", "glob", "include")
 
@@ -57,6 +58,10 @@ class Tools:
             self.withheld[:] = [*self.withheld, call][-_CALLS_IN_FLIGHT:]
         if asks_recall:
             return []
+        if checklist := "".join(_checklist(fields)):
+            return self._turn(f"{call}:call", f"{name}:{checklist}", OUTPUT_CHARACTERS, time)
+        if len(command) > CALL_CHARACTERS:  # a patch's files are named before it is cut
+            command = "\n".join([*_PATCHED_FILE.findall(command), command])
         # The other arguments of a call that writes such a file are its content.
         shown = paths if holds_secrets(paths) else command or "\n".join(_arguments(fields))
         return self._turn(f"{call}:call", f"{name}: {shown}", CALL_CHARACTERS, time)
@@ -82,8 +87,19 @@ def _joined(fields: Record, names: tuple[str, ...]) -> str:
     return " ".join(filter(None, map(string, words)))[:_SCRUBBED_CHARACTERS]
 
 
+def _checklist(fields: Record) -> Iterator[str]:
+    """An agent's to-do list, as the lines of a Markdown task list."""
+    items = fields.get("todos", fields.get("plan"))
+    for item in items if isinstance(items, list) else ():
+        match item:
+            case {"content": str(step)} | {"description": str(step)} | {"step": str(step)}:
+                mark = "x" if item.get("status") in ("completed", "cancelled") else " "
+                yield f"\n- [{mark}] {' '.join(string(step).split())}"
+
+
 def _arguments(fields: Record) -> Iterator[str]:
-    for name, value in fields.items():
+    """Paths come first, so that they outlast the cut."""
+    for name, value in sorted(fields.items(), key=lambda it: not str(it[0]).endswith("path")):
         text = (
             value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
         )
