@@ -41,7 +41,7 @@ FORMAT = Format(
         agent TEXT,                        -- null for what was added through the API
         folder TEXT,                       -- where the agent worked
         parent TEXT,                       -- the key of the one it forks, continues or works for
-        subagent INTEGER NOT NULL,
+        subagent INTEGER NOT NULL,         -- 1 if it works for its parent
         redacted TEXT,
         tags TEXT NOT NULL,                -- a JSON list
         text TEXT                          -- null for a conversation

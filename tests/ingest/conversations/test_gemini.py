@@ -39,6 +39,8 @@ LOG = [
     message("m3", "gemini", "Do"),
     MESSAGES[3],
     {"$set": {"summary": "A fix"}},
+    {"$patch": {"updates": [{"id": "m1", "content": "shortened"}], "removeIds": ["m3"]}},
+    message("m4", "user", "<state_snapshot>All that was said so far.</state_snapshot>"),
 ]
 
 

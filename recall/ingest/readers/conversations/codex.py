@@ -72,6 +72,8 @@ class _Rollout(Log):
                     self.note_parent(self.key, parent, subagent=True)
                 case {"parent_thread_id": str(parent)}:
                     self.note_parent(self.key, parent, subagent=True)
+                case {"source": {"subagent": _}} | {"subagent_history_start_ordinal": int()}:
+                    self.note_parent(self.key, header.get("forked_from_id"), subagent=True)
                 case {"forked_from_id": str(parent)}:
                     self.note_parent(self.key, parent)
         else:

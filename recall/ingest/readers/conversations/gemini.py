@@ -52,6 +52,8 @@ class _Session(Log):
         match record:
             case {"$rewindTo": message}:
                 self._rewind(string(message))
+            case {"$patch": _}:
+                pass  # it trims what the model is shown; what was said stays archived
             case {"$set": header} | ({"sessionId": _} as header):
                 self._take_header(header)
             case {"type": "user" | "gemini"}:
@@ -67,6 +69,8 @@ class _Session(Log):
         self.note_first("key", header.get("sessionId"))
         if (folder := self.file.path.parent).parent.name == "chats":
             self.note_parent(self.key, folder.name, subagent=True)
+        elif header.get("kind") == "subagent":
+            self.note_parent(self.key, None, subagent=True)
         if "folder" not in self.memo and "sessionId" in header:
             self.note_first("folder", _project_root(self.file.path, header.get("projectHash")))
         if "summary" in header:

@@ -9,7 +9,7 @@ _TAG = re.compile(
     r"(?<!`)<(/?)("
     r"system-reminder|(?:local-)?command-[a-z]+|bash-[a-z]+|task-notification|teammate-message"
     r"|[a-z-]+-hook|ide_[a-z_]+|(?:environment|session|hook)_context|hook_prompt"
-    r"|user_instructions|user_shell_command|turn_aborted|subagent_notification"
+    r"|user_instructions|user_shell_command|turn_aborted|subagent_notification|state_snapshot"
     r")(?:\s[^<>]*)?>"
 )
 _NOTICE = re.compile(

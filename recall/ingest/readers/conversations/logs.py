@@ -4,6 +4,7 @@ import codecs
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from recall.errors import UnreadableError
@@ -41,8 +42,11 @@ class Log(ABC):
         return self.memo.get("key") or self.file.path.name.partition(".")[0]
 
     def add(self, turns: Iterable[Turn], key: str | None = None) -> None:
+        key = key or self.key
         for turn in turns:
-            self._turns.setdefault(key or self.key, {})[turn.id] = turn
+            if turn.speaker == "user" and self._lineage(key)[1]:
+                turn = replace(turn, speaker="parent")  # an agent wrote it, not the person
+            self._turns.setdefault(key, {})[turn.id] = turn
 
     def withdraw(self, turns: Iterable[Turn]) -> None:
         for turn in turns:
@@ -53,8 +57,9 @@ class Log(ABC):
             self.memo[name] = string(value)
 
     def note_parent(self, key: str, parent: Any, *, subagent: bool = False) -> None:
-        if string(parent) not in ("", key):
-            self.memo.setdefault("parents", {}).setdefault(key, [string(parent), subagent])
+        parent = None if string(parent) in ("", key) else string(parent)
+        if parent or subagent:
+            self.memo.setdefault("parents", {}).setdefault(key, [parent, subagent])
 
     def retitle(self, title: Any) -> None:
         self.memo["title"] = self.file.scrub(string(title))  # the memo is stored as it is
@@ -73,11 +78,15 @@ class Log(ABC):
             self._turns.setdefault(self.key, {})
         yield from self._transcripts()
 
+    def _lineage(self, key: str) -> tuple[str | None, bool]:
+        parent, subagent = self.memo.get("parents", {}).get(key, (None, False))
+        return parent, subagent
+
     def _transcripts(self) -> Iterator[Transcript]:
         self.skipped.report(self.file)
         for key, turns in self._turns.items():
             title = self.memo.get("title", "") if key == self.key else ""
-            parent, subagent = self.memo.get("parents", {}).get(key, (None, False))
+            parent, subagent = self._lineage(key)
             folder, said = self.memo.get("folder"), list(turns.values())
             yield Transcript(key, self.agent, said, title, folder, None, parent, subagent)
 
