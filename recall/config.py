@@ -28,8 +28,16 @@ class Privacy:
 
 
 @dataclass(frozen=True)
+class Hooks:
+    wings: Sequence[str] = ()  # besides the current project; "*" for all
+
+
+@dataclass(frozen=True)
 class Config:
     model: str | None = None
+    remote: str | None = None
+    trace: bool = True
+    hooks: Hooks = Hooks()
     endpoint: Mapping[str, str] = field(default_factory=dict)
     synonyms: Lists = field(default_factory=dict)
     rooms: Mapping[str, RoomRule] = field(default_factory=dict)
@@ -51,12 +59,20 @@ def load(home: Path) -> Config:
 @lru_cache(maxsize=4)
 def _parse(data: bytes) -> Config:
     top = tomllib.loads(webencodings.decode(data, "utf-8")[0])
-    _table("the file", top, ("model", "endpoint", "synonyms", "rooms", "privacy"))
-    if not isinstance(top.get("model", ""), str):
-        raise ValueError("model must be a string, PROVIDER:NAME")
+    _table("the file", top, Config.__annotations__)
+    for name, kind, form in (
+        ("model", str, "a string, PROVIDER:NAME"),
+        ("remote", str, "a string, postgresql://HOST/DATABASE"),
+        ("trace", bool, "true or false"),
+    ):
+        if not isinstance(top.get(name, kind()), kind):
+            raise ValueError(f"{name} must be {form}")
     rooms = _table("rooms", top.get("rooms", {}))
     return Config(
         model=top.get("model"),
+        remote=top.get("remote"),
+        trace=top.get("trace", True),
+        hooks=Hooks(**_lists("hooks", top.get("hooks", {}), ("wings",))),
         endpoint={key: str(it) for key, it in _table("endpoint", top.get("endpoint", {})).items()},
         synonyms=_lists("synonyms", top.get("synonyms", {})),
         rooms={

@@ -9,6 +9,10 @@ class UsageError(RecallError, ValueError):
     """The request itself is wrong: an empty query, an unknown wing, a bad date."""
 
 
+class NotFoundError(RecallError, LookupError):
+    """Nothing has that id."""
+
+
 class DamagedError(RecallError):
     """A database does not hold what was written to it."""
 

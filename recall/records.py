@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+if TYPE_CHECKING:
+    from recall.remembered import Fact
 
 Mode = Literal["hybrid", "lexical", "semantic"]
-Kind = Literal["note", "code", "conversation"]
+Kind = Literal["note", "code", "conversation", "memory", "history"]
 
 DEFAULT_WING = "default"
 DEFAULT_ROOM = "general"
@@ -16,6 +19,7 @@ TRAIL_SEPARATOR = " > "
 DRAWER_ID = "[0-7][0-9a-f]{15}"  # 63 bits
 TOP_K = 10
 PER_SOURCE = 3
+BUDGET = 2000  # tokens, of a context pack
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +77,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """Which drawers a search may return. Empty fields allow everything."""
+    """Which drawers a search may return. Empty fields allow everything but the kind "history"."""
 
     wings: tuple[str, ...] = ()
     rooms: tuple[str, ...] = ()
@@ -125,6 +129,7 @@ class Results(Sequence[Hit]):
     hits: tuple[Hit, ...]
     weak: bool
     notes: list[str]
+    facts: tuple[Fact, ...] = ()  # the current ones, of the entities that the query names
 
     @overload
     def __getitem__(self, index: int) -> Hit: ...
@@ -141,7 +146,8 @@ class Results(Sequence[Hit]):
 
     def to_json(self) -> dict[str, Any]:
         results = [hit.to_json() for hit in self.hits]
-        return {"query": self.query, "results": results, "weak": self.weak, "notes": self.notes}
+        found = {"query": self.query, "results": results, "weak": self.weak, "notes": self.notes}
+        return found | ({"facts": [fact.to_json() for fact in self.facts]} if self.facts else {})
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import typer
 
+import recall
 from recall.commands.common import Home, home_of
 
 
@@ -11,4 +12,4 @@ def mcp(context: typer.Context, home: Home = None) -> None:
     from recall.serve.mcp import create_server
 
     with following(home_of(context, home)):
-        create_server(home_of(context, home)).run()
+        create_server(lambda: recall.Recall(home_of(context, home))).run()

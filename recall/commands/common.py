@@ -23,6 +23,10 @@ Home = Annotated[
         help="Where recall keeps its data. Default: $RECALL_HOME, or your data folder.",
     ),
 ]
+Remote = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Read this PostgreSQL replica in place of the index."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
@@ -35,10 +39,20 @@ def home_of(context: typer.Context, home: Path | None) -> Path | None:
 
 
 @contextmanager
-def opened(context: typer.Context, home: Path | None) -> Iterator["Recall"]:
+def opened(
+    context: typer.Context,
+    home: Path | None,
+    remote: str | None = None,
+    wings: list[str] | None = None,
+    author: str | None = None,
+) -> Iterator["Recall"]:
     from recall.api import Recall
 
-    with closing(ProgressBars()) as bars, Recall(home_of(context, home), progress=bars) as memory:
+    folder = home_of(context, home)
+    with (
+        closing(ProgressBars()) as bars,
+        Recall(folder, remote=remote, wings=wings, author=author, progress=bars) as memory,
+    ):
         yield memory
 
 

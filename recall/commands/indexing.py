@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from recall.commands.common import Home, Json, Yes, confirm, counted, opened, print_json, say, warn
+from recall.commands.common import (
+    Home,
+    Json,
+    Remote,
+    Yes,
+    confirm,
+    counted,
+    opened,
+    print_json,
+    say,
+    warn,
+)
 from recall.commands.reporting import changes, print_report, print_roots, print_status
 
 DryRun = Annotated[bool, Option("--dry-run", help="Report, but change nothing.")]
@@ -60,9 +71,11 @@ def rebuild(
         print_report(memory.rebuild(model=model, vectors=not no_vectors), as_json)
 
 
-def status(context: typer.Context, as_json: Json = False, home: Home = None) -> None:
+def status(
+    context: typer.Context, remote: Remote = None, as_json: Json = False, home: Home = None
+) -> None:
     """Say what is indexed and what was skipped."""
-    with opened(context, home) as memory:
+    with opened(context, home, remote) as memory:
         report = memory.status()
     if as_json:
         print_json(report.to_json())

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from recall.commands.common import Home, Json, opened, print_json, warn
+from recall.commands.common import Home, Json, Remote, opened, print_json, warn
 from recall.errors import UsageError
 from recall.records import PER_SOURCE, TOP_K, Mode
 
@@ -39,7 +39,9 @@ def search_command(mode: Mode, summary: str) -> Callable[..., None]:
         tag: Annotated[
             list[str] | None, Option(help="Only with this tag; repeat for all of several.")
         ] = None,
-        kind: Annotated[list[str] | None, Option(help="note, code or conversation.")] = None,
+        kind: Annotated[
+            list[str] | None, Option(help="note, code, conversation, memory or history.")
+        ] = None,
         speaker: Annotated[
             list[str] | None, Option(help="A name, user, assistant or tool.")
         ] = None,
@@ -66,12 +68,13 @@ def search_command(mode: Mode, summary: str) -> Callable[..., None]:
         explain: Annotated[
             bool, Option("--explain", help="Show what each score is made of.")
         ] = False,
+        remote: Remote = None,
         as_json: Json = False,
         home: Home = None,
     ) -> None:
         text = _joined(query)
         with (
-            opened(context, home) as memory,
+            opened(context, home, remote) as memory,
             memory.within(folder) if folder else nullcontext(memory) as scope,
         ):
             results = scope.search(
@@ -108,18 +111,24 @@ def search_command(mode: Mode, summary: str) -> Callable[..., None]:
     return search
 
 
+search = hybrid_search = search_command("hybrid", "Find passages by keywords and by meaning.")
+lexical_search = search_command("lexical", "Find passages by keywords only.")
+semantic_search = search_command("semantic", "Find passages by meaning only.")
+
+
 def show(
     context: typer.Context,
     drawer_id: Annotated[str, Argument(metavar="ID", help="From a search.")],
     neighbors: Annotated[int, Option(min=0, metavar="N", help="Drawers to add on each side.")] = 1,
     source: Annotated[bool, Option("--source", help="The whole note or conversation.")] = False,
+    remote: Remote = None,
     as_json: Json = False,
     home: Home = None,
 ) -> None:
     """Read a hit with what surrounds it."""
     from recall.commands.hits import print_passage
 
-    with opened(context, home) as memory:
+    with opened(context, home, remote) as memory:
         passage = memory.show(drawer_id, neighbors=neighbors, source=source)
     if as_json:
         print_json(passage.to_json())

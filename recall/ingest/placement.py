@@ -51,6 +51,12 @@ class Wings:
         return root.name if root else self.name_of(folder)
 
 
+def known_project(archive: Archive, folder: str, root: Root | None) -> str | None:
+    """The wing of a conversation held in the folder, if that is a project or has had one."""
+    is_project = root or repository_of(folder) or folder in archive.folder_names()
+    return Wings(archive, dry_run=True).of_project(folder, root) if is_project else None
+
+
 def repository_of(folder: str) -> tuple[str, str] | None:
     """The top of the worktree that holds the folder, and that of the main worktree."""
     for top in (Path(folder), *Path(folder).parents):

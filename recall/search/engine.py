@@ -78,24 +78,25 @@ class Search:
     def _start_scan(self, vector: Vectors | None, *, by_keyword: bool) -> tuple[Query, Scan]:
         snapshot, request = self.snapshot, self.request
         query, filters = request.query, request.filters
-        if filters.wings or filters.rooms:
-            filters = filtering.resolve(filters, snapshot.wings, self.notes)
+        if filters.wings or filters.rooms or request.confinement:
+            filters = filtering.resolve(filters, snapshot.wings, request.confinement, self.notes)
         if not by_keyword:
-            return replace(query, terms={}), Scan(snapshot, {}, vector, filters)
+            return replace(query, terms={}), snapshot.scan({}, vector, filters)
         if "synonyms" not in request.without:
             query = expansion.with_synonyms(query, self.config.synonyms)
-        scan = Scan(snapshot, query.terms, vector, filters)
+        scan = snapshot.scan(query.terms, vector, filters)
         if "spelling" in request.without or query.phrases or scan.is_known.all():
             return query, scan
         unknown = {
             term for term, known in zip(query.terms, scan.is_known, strict=True) if not known
         }
         if mended := expansion.corrections(scan, query, unknown, self._is_a_word):
+            told = () if request.confinement else mended  # it would tell of other wings' words
             self.notes += (
-                f"Nothing holds {it!r}, so a near spelling was tried too." for it in mended
+                f"Nothing holds {it!r}, so a near spelling was tried too." for it in told
             )
             query = query.also(" ".join(mended.values()), expansion.CORRECTION_WEIGHT)
-            scan = Scan(snapshot, query.terms, vector, filters)
+            scan = snapshot.scan(query.terms, vector, filters)
         return query, scan
 
     def _is_a_word(self, word: str) -> bool:

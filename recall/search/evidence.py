@@ -25,6 +25,7 @@ class Evidence:
     head: Candidates
     trust: float  # in the vector side, from 0 to 1
     named: Floats  # how surely the query is the name of the source that a drawer opens
+    preferred: Mask | None  # it is in the wing that the caller works in
 
     @property
     def size(self) -> int:

@@ -70,8 +70,15 @@ def names(given: Names) -> tuple[str, ...]:
     )
 
 
-def resolve(filters: Filters, wings: Collection[WingSummary], notes: list[str]) -> Filters:
+def is_among(wing: str, confinement: Collection[str]) -> bool:
+    return not confinement or wing.casefold() in map(str.casefold, confinement)
+
+
+def resolve(
+    filters: Filters, wings: Collection[WingSummary], confinement: tuple[str, ...], notes: list[str]
+) -> Filters:
     """Spells wings and rooms as the index does. A room may be empty, but a wing must exist."""
+    wings = [wing for wing in wings if is_among(wing.name, confinement)]
     wing_names = {wing.name for wing in wings}
     room_names = {room.name for wing in wings for room in wing.rooms}
     for wing in filters.wings:
@@ -81,7 +88,8 @@ def resolve(filters: Filters, wings: Collection[WingSummary], notes: list[str]) 
         _unknown("room", it, room_names) for it in filters.rooms if not _same([it], room_names)
     )
     rooms = _same(filters.rooms, room_names) or filters.rooms
-    return replace(filters, wings=_same(filters.wings, wing_names), rooms=rooms)
+    chosen = _same(filters.wings or confinement, wing_names) or confinement
+    return replace(filters, wings=chosen, rooms=rooms)
 
 
 def _same(wanted: Iterable[str], known: Iterable[str]) -> tuple[str, ...]:

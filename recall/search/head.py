@@ -33,7 +33,8 @@ def gather(
     head = np.array(sorted(set(head.tolist())), np.intp)  # np.unique would import numpy.ma
     is_named = np.zeros(len(head))
     is_named[np.searchsorted(head, named)] = sureness
-    return Evidence(query, scan, leaders, scan.describe(head), trust, is_named)
+    preferred = scan.in_wing(request.prefer, head) if request.prefer else None
+    return Evidence(query, scan, leaders, scan.describe(head), trust, is_named, preferred)
 
 
 def best(evidence: Evidence, parts: dict[str, Floats], count: int, per_source: int) -> list[int]:

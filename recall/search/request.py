@@ -21,6 +21,8 @@ class Request:
     deep: bool
     explain: bool
     without: frozenset[str]
+    prefer: str | None  # a wing
+    confinement: tuple[str, ...]  # the only wings that the caller may know of, if any
 
     def __post_init__(self) -> None:
         if self.mode not in get_args(Mode):

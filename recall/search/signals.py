@@ -120,6 +120,11 @@ def verbatim(it: Evidence) -> Values:
     return found if found.any() else None
 
 
+def project(it: Evidence) -> Values:
+    """It is in the wing that the caller works in."""
+    return it.preferred
+
+
 WEIGHTS: dict[Callable[[Evidence], Values], float] = {
     keywords: 2.0,
     meaning: 0.9,
@@ -135,4 +140,5 @@ WEIGHTS: dict[Callable[[Evidence], Values], float] = {
     date: 4.5,
     name: 12.0,
     verbatim: 9.0,
+    project: 1.5,  # set, not fitted: enough to settle a close call, and no more
 }

@@ -1,7 +1,7 @@
 """The MCP server. The index and the model load with the first call, never before the handshake."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -14,7 +14,6 @@ from pydantic import Field
 
 from recall import __version__
 from recall.errors import RecallError
-from recall.home import PathLike
 from recall.records import PER_SOURCE, TOP_K, Kind, Passage
 
 if TYPE_CHECKING:
@@ -49,16 +48,12 @@ class StrictServer(MCPServer):
         return await super().call_tool(name, arguments, *args, **kwargs)
 
 
-def create_server(home: PathLike | None) -> MCPServer:
+def create_server(open_recall: Callable[[], "Recall"], read_only: bool = False) -> MCPServer:
     server = StrictServer(
         "recall", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
 
-    @cache
-    def shared() -> "Recall":
-        from recall.api import Recall
-
-        return Recall(home)
+    shared = cache(open_recall)
 
     @contextmanager
     def opened() -> Iterator["Recall"]:

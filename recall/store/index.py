@@ -11,7 +11,7 @@ from recall.store.database import Database, Format
 
 FORMAT = Format(
     application_id=int.from_bytes(b"rcli"),
-    version=1,
+    version=2,
     remedy="run `recall rebuild`",
     schema="""
     -- store.files
@@ -28,6 +28,7 @@ FORMAT = Format(
     );
     CREATE INDEX sources_by_file ON sources(origin, drawers);
     CREATE INDEX sources_by_room ON sources(wing, room, drawers);
+    CREATE INDEX sources_in_history ON sources(id) WHERE kind = 'history';
     CREATE TABLE labels(
         source INTEGER, name TEXT, value TEXT, PRIMARY KEY (source, name, value)
     ) WITHOUT ROWID;

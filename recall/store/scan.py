@@ -119,6 +119,9 @@ class Scan:
         found = found[self._allowed[found]]
         return snapshot.best_first(found, self._keyword.scores[found])[:most]
 
+    def in_wing(self, wing: str, handles: Positions) -> Mask:
+        return self._snapshot.allowed(Filters(wings=(wing,)))[handles]
+
     def describe(self, handles: Positions) -> Candidates:
         snapshot, scores = self._snapshot, self._keyword.scores
         before, after = snapshot.neighbours[:, handles]

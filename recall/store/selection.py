@@ -44,6 +44,11 @@ def sources_matching(index: Index, filters: Filters) -> list[int] | None:
     return index.column(f"SELECT id FROM sources WHERE {where}", *values)
 
 
+def history(index: Index) -> list[int]:
+    """The ids of the sources that only a search for their kind finds."""
+    return index.column("SELECT id FROM sources WHERE kind = 'history'")
+
+
 def _glob(pattern: str) -> str:
     """Matches any run of a path's parts, so a folder's name stands for all below it."""
     pattern = os.path.expanduser(pattern).replace(os.sep, "/").removeprefix("./")

@@ -3,15 +3,20 @@
 They are indexed by position: the segments' drawers end to end, dead ones included.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recall.records import Filters
+from recall.records import Filters, Hit
 from recall.reports import WingSummary
 from recall.store import bm25, catalog, labels, quantize, segments, selection, vectors
 from recall.store.index import Index
+
+if TYPE_CHECKING:
+    from recall.store.scan import Scan
 
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
@@ -149,6 +154,16 @@ class Snapshot:
             ]
         return []
 
+    def scan(
+        self, terms: Mapping[str, float], vector: NDArray[np.float32] | None, filters: Filters
+    ) -> "Scan":
+        from recall.store.scan import Scan
+
+        return Scan(self, terms, vector, filters)
+
+    def around(self, drawer_id: int, reach: int | None) -> list[Hit]:
+        return catalog.around(self.index, drawer_id, reach)
+
     def slots_of(self, drawers: Mask) -> Mask:
         """The slots that hold those drawers' vectors."""
         slots = np.zeros(self.signs.shape[1], np.bool_)
@@ -171,6 +186,8 @@ class Snapshot:
         mask = self.live
         if (source_ids := selection.sources_matching(self.index, filters)) is not None:
             mask = mask & np.isin(self.source, source_ids)
+        if not filters.kinds and (history := selection.history(self.index)):
+            mask = mask & ~np.isin(self.source, history)
         if filters.speakers:
             mask = mask & np.any([self._spoken_by(name) for name in filters.speakers], axis=0)
         if filters.since:

@@ -1,6 +1,7 @@
 """What a home holds, and whether it is whole."""
 
 import os
+from collections.abc import Callable
 
 from recall.errors import DamagedError
 from recall.ingest import roots, tally
@@ -42,6 +43,25 @@ def status(indexer: Indexer) -> Status:
             ),
             notes=notes + snapshot.shortcomings() + indexer.models.advice(archive, index),
         )
+
+
+def status_of_wings(
+    home: str, view: Snapshot, is_seen: Callable[[str], bool], notes: list[str]
+) -> Status:
+    """For a replica or a confined reader, who is told of no file and no other wing."""
+    wings = [wing for wing in view.wings if is_seen(wing.name)]
+    sources, drawers = sum(it.sources for it in wings), sum(it.drawers for it in wings)
+    return Status(
+        *(home, view.model.name if view.model else None, sources, sources, drawers),
+        embedded=max(0, drawers - (view.live_count - view.embedded_count)),
+        gone=0,
+        wings=wings,
+        roots=[],
+        skipped=[],
+        warnings=[],
+        redacted=[],
+        notes=notes + view.shortcomings(),
+    )
 
 
 def verify(indexer: Indexer) -> Verification:

@@ -7,12 +7,13 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
+from recall import Recall
 from recall.serve.mcp import create_server
 
 
 def call(home, tool, **arguments):
     async def session():
-        async with Client(create_server(home)) as client:
+        async with Client(create_server(lambda: Recall(home))) as client:
             return await client.call_tool(tool, arguments)
 
     return asyncio.run(session())

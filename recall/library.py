@@ -1,0 +1,173 @@
+"""The reading side of a home, on which memory and context packs are built."""
+
+import os
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import Any, Unpack
+
+from recall import config
+from recall import home as homes
+from recall.embed import Embedder, Reranker
+from recall.embed.cross_encoder import CrossEncoder
+from recall.errors import NotFoundError, UsageError
+from recall.home import PathLike
+from recall.ingest import placement, roots
+from recall.ingest.indexer import Indexer
+from recall.ingest.models import Loader, Models
+from recall.records import DRAWER_ID, PER_SOURCE, TOP_K, Hit, Mode, Passage, Results, Source
+from recall.reports import Progress, Status, no_progress
+from recall.search import filters as filtering
+from recall.search.engine import Search
+from recall.search.filters import FilterOptions, Names, names
+from recall.search.query import Query
+from recall.search.request import Request
+from recall.store import catalog
+from recall.store.databases import Databases
+from recall.store.local import LocalStore
+from recall.store.snapshot import Snapshot
+from recall.upkeep import freshness, health
+
+
+class Library:
+    def __init__(
+        self,
+        home: PathLike | None = None,
+        *,
+        wings: Names = None,
+        remote: str | None = None,
+        author: str | None = None,
+        embedder: Embedder | None = None,
+        load_model: Loader | None = None,
+        reranker: Reranker | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        """`wings` confines it to those. `remote` is a replica to read in place of the index.
+
+        `author` signs what is remembered. `embedder` replaces the home's model, and `load_model`
+        makes whichever one the home asks for.
+        """
+        self.home: Path = homes.locate(home)
+        self.wings, self.author = names(wings), author or "user"
+        self.remote = config.load(self.home).remote if remote is None else remote
+        self.reranker = reranker or CrossEncoder(self.home / "models")
+        databases = Databases(self.home)
+        self.indexer = Indexer(databases, Models(self.home, embedder, load_model), progress)
+        self.lock = threading.RLock()
+        self.store: Any = LocalStore(databases)
+        if self.remote:
+            from recall.store.postgres.replica import Replica
+
+            self.store = Replica(self.remote)
+
+    def search(
+        self,
+        query: str,
+        top_k: int = TOP_K,
+        *,
+        mode: Mode = "hybrid",
+        deep: bool = False,
+        per_source: int = PER_SOURCE,
+        now: date | None = None,
+        prefer: str | None = None,
+        explain: bool = False,
+        without: Names = None,
+        **filters: Unpack[FilterOptions],
+    ) -> Results:
+        """The best drawers, with at most `per_source` from one source (0 for no limit).
+
+        `now` is what "last week" is counted from. The wing `prefer` wins where it is close.
+        `without` switches off some of `SIGNALS`.
+        """
+        request = Request(
+            *(Query.parse(query, now), mode, top_k, per_source, filtering.parse(filters)),
+            *(deep, explain, frozenset(names(without)), prefer, self.wings),
+        )
+        found: list[Results] = []
+
+        def find() -> Results:
+            settings = config.load(self.indexer.models.home)
+            with self.viewing() as view:
+                search = Search(view, self._embedder_of, self.reranker, settings, request)
+                found.append(search.run())
+            return found[-1]
+
+        hits, notes = self._current(find)
+        last = found[-1]
+        return replace(last, hits=hits, weak=last.weak or not hits, notes=notes + last.notes)
+
+    def show(self, id: str, *, neighbors: int = 1, source: bool = False) -> Passage:
+        """A drawer with `neighbors` drawers on each side, or with all of its source."""
+        id = id.strip().lower()
+        if not re.fullmatch(DRAWER_ID, id):
+            raise UsageError(f"{id!r} is not a drawer's id; take one from a search.")
+        if neighbors < 0:
+            raise UsageError("neighbors must be 0 or more.")
+
+        def find() -> Sequence[Hit]:
+            with self.viewing() as view:
+                drawers = view.around(int(id, 16), None if source else neighbors)
+            return [hit for hit in drawers if self.sees(hit.wing)]
+
+        drawers, _ = self._current(find)
+        if not drawers:
+            raise NotFoundError(
+                f"There is no drawer {id}. Its text may have changed; search again."
+            )
+        return Passage(next(hit for hit in drawers if hit.id == id), drawers)
+
+    def status(self) -> Status:
+        with self.lock:
+            if not (self.remote or self.wings):
+                return health.status(self.indexer)
+            notes = [] if self.remote else self.indexer.prepare_to_read()
+            with self.viewing() as view:
+                return health.status_of_wings(str(self.home), view, self.sees, notes)
+
+    def sources(self) -> Iterator[Source]:
+        """Every source of this home's index with its drawers, read one at a time."""
+        databases = self.indexer.databases
+        with self.lock:
+            self.indexer.prepare_to_read()
+            with (index := databases.index).read():
+                keys = [it.key for it in catalog.headers(index) if self.sees(it.wing)]
+        for key in keys:
+            with self.lock, (index := databases.index).read():
+                source = catalog.load_source(index, key)
+            if source:
+                yield source
+
+    def project(self, folder: PathLike | None = None) -> str | None:
+        """The wing that work in the folder (by default the current one) belongs to, if any."""
+        with self.lock, suppress(FileNotFoundError):  # the current folder may have been deleted
+            path = homes.real_path(folder or os.getcwd())
+            archive = self.indexer.databases.archive
+            wing = placement.known_project(archive, path, roots.owner(archive.roots(), path))
+            return wing if wing and self.sees(wing) else None
+        return None
+
+    def sees(self, wing: str) -> bool:
+        return filtering.is_among(wing, self.wings)
+
+    def viewing(self) -> AbstractContextManager[Snapshot]:
+        """One consistent view of the store. Hold `lock` around it."""
+        view: AbstractContextManager[Snapshot] = self.store.viewing()
+        return view
+
+    def _current(self, find: Callable[[], Sequence[Hit]]) -> tuple[tuple[Hit, ...], list[str]]:
+        """What `find` gives once the index agrees with the files. A replica's are elsewhere."""
+        with self.lock:
+            if self.remote:
+                return tuple(find()), []
+            notes = self.indexer.prepare_to_read()
+            return freshness.checked(self.indexer, find, notes), notes
+
+    def _embedder_of(self, name: str) -> Embedder:
+        embedder = self.indexer.models.of_vectors(name)
+        if self.remote:  # no ingest on this machine has fetched it
+            embedder.fetch()
+        return embedder

@@ -1,0 +1,1 @@
+"""What `recall` is told, and what it told agents."""

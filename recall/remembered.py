@@ -1,0 +1,107 @@
+"""What `recall` is told: the four types of record. docs/memory.md describes their files."""
+
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import Any, ClassVar, Literal
+
+Status = Literal["candidate", "active", "retired"]
+Tier = Literal["principle", "rule", "technique", "example"]
+Scope = Literal["worktree", "project", "everywhere"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """Its id is its file's name, and also the id of its first drawer."""
+
+    type: ClassVar[str]
+
+    id: str = ""
+    text: str = ""
+    wing: str = "default"
+    created: str = ""
+    author: str = "user"
+
+    @property
+    def is_history(self) -> bool:
+        return False
+
+    @property
+    def wording(self) -> str:
+        """What it says, as one text."""
+        return self.text
+
+    def to_json(self) -> dict[str, Any]:
+        return {"type": self.type, **asdict(self)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note(Record):
+    type = "note"
+
+    kind: str = "note"
+    room: str = "general"
+    tags: tuple[str, ...] = ()
+    importance: int = 3
+    replaces: str | None = None
+    replaced_by: str | None = None
+
+    @property
+    def is_history(self) -> bool:
+        return self.replaced_by is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact(Record):
+    """It holds from the day `since` up to, but not on, the day `until`. `text` is a remark."""
+
+    type = "fact"
+
+    subject: str
+    predicate: str
+    object: str
+    since: str | None = None
+    until: str | None = None
+    evidence: tuple[str, ...] = ()
+
+    def holds_on(self, day: date) -> bool:
+        return (self.since or "") <= day.isoformat() < (self.until or "9999-99")
+
+    @property
+    def wording(self) -> str:
+        period = [self.since and f"since {self.since}", self.until and f"until {self.until}"]
+        when = ", ".join(filter(None, period))
+        claim = f"{self.subject} {self.predicate.replace('_', ' ')} {self.object}"
+        return " ".join(filter(None, (claim, when and f"({when})", self.text)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson(Record):
+    type = "lesson"
+
+    status: Status = "candidate"
+    tier: Tier = "rule"
+    scope: Scope = "project"
+    worktree: str | None = None
+    evidence: tuple[str, ...] = ()
+    against: tuple[str, ...] = ()
+    pinned: bool = False
+
+    @property
+    def is_history(self) -> bool:
+        """A candidate too, since nobody has vouched for it."""
+        return self.status != "active"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handoff(Record):
+    """With no one in `to`, it is for every agent in its wing. `thread` is the first one's id."""
+
+    type = "handoff"
+
+    to: tuple[str, ...] = ()
+    thread: str | None = None
+    delivered: tuple[str, ...] = ()
+    acknowledged: tuple[str, ...] = ()
+
+
+TYPES: dict[str, type[Record]] = {it.type: it for it in (Note, Fact, Lesson, Handoff)}
