@@ -17,6 +17,7 @@ from recall import home
 from recall.errors import DamagedError, RecallError
 from recall.store import erasure
 from recall.store.database import Database, Format, delete_database
+from recall.store.databases import Databases
 
 FILE = "trace.db"
 MOST_ENTRIES = 1000
@@ -59,7 +60,6 @@ class TraceFile:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE
         self._database: Database | None = None
-        self._inode: int | None = None
 
     def add(self, via: str, session: str | None, query: str, hits: Sequence[str]) -> None:
         with self._writing() as database:
@@ -120,7 +120,9 @@ class TraceFile:
             with suppress(RecallError):
                 with self._writing() as database:
                     database.run("DELETE FROM entries; DELETE FROM failures")
-                if erasure.compact(database):
+                with database.own_errors():
+                    database.run("VACUUM")
+                if erasure.empty_log(database):
                     return
         self._delete()
 
@@ -145,17 +147,29 @@ class TraceFile:
             raise
 
     def _open(self) -> Database:
-        if self._database and self.path.exists() and self.path.stat().st_ino == self._inode:
-            return self._database
-        self.close()
-        home.create_private(self.path)
+        if self._database is None or self._database.is_outdated():
+            self.close()
+            self._database = self._connect() or self._create()
+        return self._database
+
+    def _connect(self) -> Database | None:
+        if not self.path.exists():
+            return None
         database = Database(self.path, _FORMAT)
+        if not database.version:
+            database.close()
+            return None
         database.connection.set_busy_timeout(_WAIT_MS)
         database.run("PRAGMA synchronous=OFF")
-        if not database.version:
-            database.create()
-        self._database, self._inode = database, self.path.stat().st_ino
         return database
+
+    def _create(self) -> Database:
+        home.create_private(self.path)
+        with Databases(self.path.parent).exclusively("trace", wait=1):
+            with closing(Database(self.path, _FORMAT)) as database:
+                if not database.version:
+                    database.create()
+            return self._open()
 
     def _delete(self) -> None:
         self.close()
