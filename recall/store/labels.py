@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from recall.records import Document
-from recall.text import analyzer
+from recall.text import analyzer, links
 
-TAG, NAME, NAME_REVERSED = "tag", "name", "eman"
+TAG, NAME, NAME_REVERSED, LINK = "tag", "name", "eman", "link"
 FIRST_NAME_SHIFT = 32
 _LONGEST_VALUE = 200
 
@@ -23,6 +23,9 @@ def of(document: Document) -> Iterator[tuple[str, str]]:
         for value in values:
             if len(value) <= _LONGEST_VALUE:  # whole, and as a list with commas
                 yield from ((key_form(key), value_form(it)) for it in {value, *value.split(",")})
+    if document.kind not in links.WITHOUT_LINKS:
+        found = links.find(drawer.text for drawer in document.drawers)
+        yield from ((LINK, key) for link in found for key in link.keys)
 
 
 def key_form(key: str) -> str:
