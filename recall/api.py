@@ -4,6 +4,7 @@ import tempfile
 import threading
 from collections.abc import Iterable, Iterator
 from datetime import date as Date  # noqa: N812 (`date` is a parameter's name here)
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from types import TracebackType
@@ -25,7 +26,14 @@ if TYPE_CHECKING:
     from recall.context.packs import Pack
     from recall.context.related import Related
     from recall.context.resuming import Resumption
+    from recall.memory.facts import Facts
+    from recall.memory.feedback import Verdict
+    from recall.memory.handoffs import Handoffs
+    from recall.memory.lessons import Lessons
     from recall.memory.tracing import Trace
+    from recall.memory.writing import Saved
+    from recall.remembered import Feedback, Note
+    from recall.store.journal import Change
 
 __all__ = ["SIGNALS", "FilterOptions", "Recall"]
 
@@ -82,7 +90,87 @@ class Recall(Library):
 
         return related(self, id, top_k)
 
+    def remember(
+        self,
+        text: str,
+        *,
+        wing: str | None = None,
+        room: str | None = None,
+        tags: Names = None,
+        importance: int | None = None,
+        kind: str | None = None,
+        replaces: str | None = None,
+        why: str | None = None,
+    ) -> "Saved[Note]":
+        """Keeps a note in `memory/`. The note that it `replaces` becomes history."""
+        from recall.memory.notes import remember
+
+        fields = {"room": room, "tags": ",".join(names(tags)) or None, "importance": importance}
+        return remember(self, text, wing, why, **fields, kind=kind, replaces=replaces)
+
     @property
+    def facts(self) -> "Facts":
+        from recall.memory.facts import Facts
+
+        return Facts(self)
+
+    @property
+    def lessons(self) -> "Lessons":
+        from recall.memory.lessons import Lessons
+
+        return Lessons(self)
+
+    @property
+    def handoffs(self) -> "Handoffs":
+        from recall.memory.handoffs import Handoffs
+
+        return Handoffs(self)
+
+    def check(
+        self,
+        text: str,
+        *,
+        wing: str | None = None,
+        as_of: Date | str | None = None,
+        front_matter: bool = True,
+    ) -> Any:
+        """Reads a draft against the facts, among which notes' `front_matter` can count."""
+        from recall.memory.checking import check
+
+        return check(self, text, wing=wing, as_of=as_of, front_matter=front_matter)
+
+    def review(self, *, wing: str | None = None, dry_run: bool = False) -> Any:
+        """Proposes lessons from the user's corrections, and points out those that are in doubt."""
+        from recall.memory.reviewing import review
+
+        return review(self, wing=wing, dry_run=dry_run)
+
+    def feedback(
+        self,
+        id: str,
+        verdict: "Verdict" = "right",
+        *,
+        query: str | None = None,
+        trace: int | None = None,
+    ) -> "Saved[Feedback]":
+        """Marks a hit right or wrong for a query or a traced search, or a hit or file missed."""
+        from recall.memory.feedback import record
+
+        return record(self, id, verdict, query, trace)
+
+    def log(self, record: str | None = None, limit: int = 20) -> "list[Change]":
+        """The latest changes to `memory/`, or to one record, newest first."""
+        from recall.memory.history import log
+
+        return log(self, record, limit)
+
+    def undo(self, change: str | None = None, *, why: str | None = None) -> "Change":
+        """Reverts a change, a record's latest, or by default this author's latest."""
+        from recall.memory.history import undo
+
+        return undo(self, change, why)
+
+    @cached_property
     def trace(self) -> "Trace":
         """What agents asked, and what they were told."""
         from recall.memory.tracing import Trace
@@ -263,5 +351,7 @@ class Recall(Library):
                 if error is None:
                     self.indexer.finish_additions()
             finally:
+                if "trace" in vars(self):
+                    self.trace.close()
                 self.store.close()
                 self.indexer.databases.close()

@@ -9,6 +9,7 @@ from recall.errors import RecallError
 
 ARCHIVE, INDEX = "archive.db", "index.db"
 DRAFT_INDEX = "rebuilding.db"
+MEMORY = "memory"
 FOLDER_CACHES = "folders"  # the homes of `--in`
 
 PathLike = str | os.PathLike[str]

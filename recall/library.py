@@ -20,6 +20,7 @@ from recall.ingest import placement, roots
 from recall.ingest.indexer import Indexer
 from recall.ingest.models import Loader, Models
 from recall.records import DRAWER_ID, PER_SOURCE, TOP_K, Hit, Mode, Passage, Results, Source
+from recall.remembered import Fact
 from recall.reports import Progress, Status, no_progress
 from recall.search import filters as filtering
 from recall.search.engine import Search
@@ -30,7 +31,7 @@ from recall.store import catalog
 from recall.store.databases import Databases
 from recall.store.local import LocalStore
 from recall.store.snapshot import Snapshot
-from recall.upkeep import freshness, health
+from recall.upkeep import freshness, health, named_facts
 
 
 class Library:
@@ -98,7 +99,9 @@ class Library:
 
         hits, notes = self._current(find)
         last = found[-1]
-        return replace(last, hits=hits, weak=last.weak or not hits, notes=notes + last.notes)
+        facts = self._facts(request, now)
+        weak, notes = last.weak or not hits, notes + last.notes
+        return replace(last, hits=hits, weak=weak, notes=notes, facts=facts)
 
     def show(self, id: str, *, neighbors: int = 1, source: bool = False) -> Passage:
         """A drawer with `neighbors` drawers on each side, or with all of its source."""
@@ -165,6 +168,17 @@ class Library:
                 return tuple(find()), []
             notes = self.indexer.prepare_to_read()
             return freshness.checked(self.indexer, find, notes), notes
+
+    def _facts(self, request: Request, now: date | None) -> tuple[Fact, ...]:
+        if self.remote:
+            return ()
+
+        def is_seen(wing: str) -> bool:
+            return self.sees(wing) and filtering.is_among(wing, request.filters.wings)
+
+        day = date.fromordinal((now or date.today()).toordinal())
+        with self.lock:
+            return tuple(named_facts.named_in(self.indexer, request.query.text, day, is_seen))
 
     def _embedder_of(self, name: str) -> Embedder:
         embedder = self.indexer.models.of_vectors(name)

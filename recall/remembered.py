@@ -1,4 +1,4 @@
-"""What `recall` is told: the four types of record. docs/memory.md describes their files."""
+"""What `recall` is told: the types of record. docs/memory.md describes their files."""
 
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -14,6 +14,7 @@ class Record:
     """Its id is its file's name, and also the id of its first drawer."""
 
     type: ClassVar[str]
+    folder: ClassVar[str]  # within `memory/`
 
     id: str = ""
     text: str = ""
@@ -30,13 +31,18 @@ class Record:
         """What it says, as one text."""
         return self.text
 
+    @property
+    def gist(self) -> str:
+        """Two records of a type and wing with the same gist say the same thing."""
+        return " ".join(self.text.casefold().split()).rstrip(".")
+
     def to_json(self) -> dict[str, Any]:
         return {"type": self.type, **asdict(self)}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Note(Record):
-    type = "note"
+    type, folder = "note", "notes"
 
     kind: str = "note"
     room: str = "general"
@@ -49,12 +55,17 @@ class Note(Record):
     def is_history(self) -> bool:
         return self.replaced_by is not None
 
+    @property
+    def gist(self) -> str:
+        """A diary may say the same on another day."""
+        return super().gist + (self.created[:10] if self.kind == "diary" else "")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Fact(Record):
     """It holds from the day `since` up to, but not on, the day `until`. `text` is a remark."""
 
-    type = "fact"
+    type, folder = "fact", "facts"
 
     subject: str
     predicate: str
@@ -67,6 +78,10 @@ class Fact(Record):
         return (self.since or "") <= day.isoformat() < (self.until or "9999-99")
 
     @property
+    def gist(self) -> str:
+        return "\n".join(map(plain, (self.subject, self.predicate, self.object)))
+
+    @property
     def wording(self) -> str:
         period = [self.since and f"since {self.since}", self.until and f"until {self.until}"]
         when = ", ".join(filter(None, period))
@@ -76,7 +91,7 @@ class Fact(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson(Record):
-    type = "lesson"
+    type, folder = "lesson", "lessons"
 
     status: Status = "candidate"
     tier: Tier = "rule"
@@ -96,7 +111,7 @@ class Lesson(Record):
 class Handoff(Record):
     """With no one in `to`, it is for every agent in its wing. `thread` is the first one's id."""
 
-    type = "handoff"
+    type, folder = "handoff", "handoffs"
 
     to: tuple[str, ...] = ()
     thread: str | None = None
@@ -104,4 +119,19 @@ class Handoff(Record):
     acknowledged: tuple[str, ...] = ()
 
 
-TYPES: dict[str, type[Record]] = {it.type: it for it in (Note, Fact, Lesson, Handoff)}
+@dataclass(frozen=True, kw_only=True)
+class Feedback(Record):
+    """Its text is a query. `right` and `wrong` hold sources' paths or drawers' ids."""
+
+    type, folder = "feedback", "feedback"
+
+    right: tuple[str, ...] = ()
+    wrong: tuple[str, ...] = ()
+
+
+FOLDERS: dict[str, type[Record]] = {it.folder: it for it in (Note, Fact, Lesson, Handoff, Feedback)}
+
+
+def plain(name: str) -> str:
+    """`lives_in` is `Lives in`."""
+    return " ".join(name.casefold().replace("_", " ").split())

@@ -110,4 +110,5 @@ class Transfer(Report):
     sources: int
     roots: int
     done: bool
+    records: int = 0
     notes: list[str] = field(default_factory=list)

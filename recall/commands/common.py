@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from recall.errors import RecallError
+from recall.errors import RecallError, UsageError
 
 if TYPE_CHECKING:
     from recall.api import Recall
@@ -90,6 +90,17 @@ def say(text: str = "") -> None:
 def warn(*lines: str) -> None:
     for line in lines:
         print(inert(line), file=sys.stderr)
+
+
+def text_or_stdin(words: list[str] | None) -> str:
+    """With no words, or a lone `-`, the text comes from stdin."""
+    if words and words != ["-"]:
+        return " ".join(words)
+    if not words and sys.stdin.isatty():
+        raise UsageError("Give the text, or pipe it in.")
+    from recall.store.journal import decoded
+
+    return decoded(sys.stdin.buffer.read())
 
 
 def confirm(question: str) -> None:

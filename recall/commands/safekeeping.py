@@ -70,7 +70,8 @@ def _extent(report: Forgetting) -> str:
 
 
 def _contents(report: Transfer) -> str:
-    return f"{counted(report.sources, 'archived source')} and {counted(report.roots, 'root')}"
+    archived, roots = counted(report.sources, "archived source"), counted(report.roots, "root")
+    return f"{archived}, {counted(report.records, 'record')} and {roots}"
 
 
 def _print_transfer(verb: str, report: Transfer, as_json: bool) -> None:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from recall.commands.common import Home, Json, Remote, opened, print_json, warn
+from recall.commands.common import Home, Json, Remote, opened, print_json, say, warn
 from recall.errors import UsageError
 from recall.records import PER_SOURCE, TOP_K, Mode
 
@@ -100,6 +100,8 @@ def search_command(mode: Mode, summary: str) -> Callable[..., None]:
             return
         from recall.commands.hits import print_results
 
+        for fact in results.facts:
+            say(f"Fact: {fact.wording}  [{fact.wing}, {fact.id}]")
         print_results(results)
         if results.weak:
             warn(

@@ -1,23 +1,26 @@
 """Filling a home's index, each operation as its sequence of steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from recall import config
 from recall.embed import Embedder
 from recall.errors import BusyError, ModelUnavailableError, RecallError, UsageError
-from recall.ingest import additions, archived, embedding, mirror, roots
+from recall.ingest import additions, archived, embedding, mirror, remembered, roots, tally
 from recall.ingest.intake import Intake
 from recall.ingest.models import Models
 from recall.ingest.privacy.forgotten import WHOLE
+from recall.remembered import FOLDERS
 from recall.reports import IngestReport, Progress
 from recall.store import entries, erasure, files, vectors
+from recall.store.database import UnwritableError
 from recall.store.databases import Databases
 from recall.store.entries import Entry
 from recall.store.index import Index
 
 # So few additions, left by a process that did not close, cost a search next to nothing.
 _FEW_ADDITIONS = 20
+MOST_EMBEDDED = 64  # while a reader waits; any more are left to `sync`
 
 
 class Indexer:
@@ -138,6 +141,8 @@ class Indexer:
     def prepare_to_read(self) -> list[str]:
         """Makes the index answer for all that was acknowledged, or says what it lacks."""
         notes = self._refill() + self.finish_additions()
+        if stirred := remembered.stirred(self.databases.archive, self.databases.index):
+            self.follow_memory(stirred, wait=0)  # whoever holds the lock indexes what it writes
         with (index := self.databases.index).read():
             waiting = entries.count_after(self.databases.archive, index.get("revision"))
         if 0 < waiting <= _FEW_ADDITIONS:
@@ -147,6 +152,14 @@ class Indexer:
         if waiting:
             notes.append(f"{waiting} added sources are not indexed yet; run `recall sync`.")
         return notes
+
+    def follow_memory(self, folders: Iterable[str] = FOLDERS, wait: int = 5) -> None:
+        """Indexes the records that were changed by hand, unless that means a longer wait."""
+        archive, index = self.databases.archive, self.databases.index
+        with suppress(BusyError, UnwritableError), archive.waiting(wait), index.waiting(wait):
+            if paths := remembered.catch_up(self.intake(), folders):
+                vectors.free_unused(index)
+                self.embed(vectors.backlog(index, paths)[:MOST_EMBEDDED], fetch=False)
 
     def _refill(self) -> list[str]:
         with (index := self.databases.index).read():
@@ -158,6 +171,10 @@ class Indexer:
     def index_all_text(self, index: Index | None = None) -> IngestReport:
         intake = self.intake(index)
         report = mirror.mirror(intake, roots.everything(intake.archive.roots()), self.progress)
+        remembered.catch_up(intake)
+        report.skipped += tally.remarks(
+            files.remarkable(intake.index, str(remembered.folder_of(intake.archive)))
+        )[0]
         with intake.index.write():
             intake.index.set("complete", True)
         return report

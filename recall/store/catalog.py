@@ -1,7 +1,7 @@
 """Reading sources: hits, their surroundings, and the sources whole."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, repeat, starmap
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from recall.records import Document, Drawer, Hit, Source
 from recall.reports import RoomSummary, WingSummary
-from recall.store.database import numbers
+from recall.store.database import numbers, strings
 from recall.store.index import Index
 
 _HIT = """
@@ -91,6 +91,14 @@ def key_of_drawer(index: Index, drawer_id: int) -> str | None:
     sql = "SELECT key FROM drawers JOIN sources ON sources.id = source WHERE drawers.id = ?"
     key: str | None = index.value(sql, drawer_id)
     return key
+
+
+def drawer_ids(index: Index, keys: Iterable[str]) -> list[str]:
+    return index.column(
+        "SELECT printf('%016x', drawers.id) FROM sources JOIN drawers ON source = sources.id"
+        " WHERE key IN carray(?)",
+        strings(keys),
+    )
 
 
 def drawer(index: Index, drawer_id: int) -> Drawer:

@@ -11,7 +11,7 @@ from recall.store.database import Database, Format
 
 FORMAT = Format(
     application_id=int.from_bytes(b"rcli"),
-    version=2,
+    version=3,
     remedy="run `recall rebuild`",
     schema="""
     -- store.files
@@ -42,6 +42,16 @@ FORMAT = Format(
     CREATE INDEX drawers_by_source ON drawers(source);
     CREATE INDEX drawers_by_slot ON drawers(slot);
 
+    -- store.record_table
+    CREATE TABLE records(
+        path TEXT PRIMARY KEY, folder TEXT, id TEXT, wing TEXT, gist INTEGER, subject TEXT,
+        object TEXT, fields TEXT  -- JSON; null if the file is broken, private or hidden
+    );
+    CREATE INDEX records_by_id ON records(id);
+    CREATE INDEX records_by_gist ON records(folder, gist);
+    CREATE INDEX records_by_subject ON records(subject) WHERE subject NOT NULL;
+    CREATE INDEX records_by_object ON records(object) WHERE object NOT NULL;
+
     -- store.segments
     CREATE TABLE segments(
         id INTEGER PRIMARY KEY AUTOINCREMENT, first_row INTEGER, size INTEGER, dead BLOB
@@ -69,6 +79,7 @@ class Index(Database):
     rows        the last drawer row given out; rows are never used twice
     revision    the last archive revision that is indexed
     complete    0 until a new index has read all the roots that the archive lists
+    notes, facts, ...   the stamps of those folders of `memory/`, as they are indexed
     model, dimensions, unrelated_cosine   of the vectors, once there are any
     """
 

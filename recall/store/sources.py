@@ -14,6 +14,8 @@ from recall.store import labels, postings, segments, vectors
 from recall.store.index import Index
 from recall.text import analyzer, context, dates
 
+RECORD_MARK = ":memory:"  # a record's key is this and its id
+
 
 @dataclass(frozen=True, slots=True)
 class Analyzed:
@@ -39,7 +41,11 @@ def analyze(source: Source) -> Analyzed:
 def drawer_ids(source: Source, is_taken: Callable[[int], bool] = lambda _: False) -> Iterator[int]:
     """From the source's key, each drawer's text, and which occurrence of that text it is."""
     occurrences: dict[str, Iterator[int]] = defaultdict(count)
-    for drawer in source.document.drawers:
+    drawers = source.document.drawers
+    if source.key.startswith(RECORD_MARK) and drawers:  # so that a record has one id, not two
+        yield int(source.key.removeprefix(RECORD_MARK), 16)
+        drawers = drawers[1:]
+    for drawer in drawers:
         ids = (
             fingerprint(f"{source.key}\0{n}\0{drawer.text}".encode())
             for n in occurrences[drawer.text]

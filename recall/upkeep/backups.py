@@ -6,26 +6,29 @@ import time
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from recall import config, home
 from recall.errors import DamagedError, RecallError, UsageError
+from recall.ingest import remembered
 from recall.ingest.indexer import Indexer
 from recall.ingest.intake import Intake
 from recall.ingest.placement import Wings
 from recall.ingest.privacy.forgotten import Forgotten
 from recall.ingest.rebuilding import rebuild
 from recall.reports import Transfer
-from recall.store import entries, marks
+from recall.store import entries, journal, marks
 from recall.store.archive import Archive, Root
+from recall.store.database import UnwritableError
 from recall.store.databases import Databases
+from recall.upkeep import carrying
 
 
 def backup(databases: Databases, file: Path) -> Transfer:
     """A consistent copy, whatever other processes are writing. It replaces only another backup."""
-    if not databases.exist:
+    if not (databases.exist or (databases.folder / home.MEMORY).exists()):
         raise RecallError(f"There is nothing to back up in {databases.folder}.")
     if file.exists() and not _is_backup(file):
         raise UsageError(f"{file} exists and is not a backup; choose another name.")
@@ -45,6 +48,7 @@ def backup(databases: Databases, file: Path) -> Transfer:
             ) as bundle:
                 for path in filter(Path.exists, (copy.path, databases.folder / config.FILE)):
                     bundle.write(path, path.name)
+                report.records = _add_memory(databases, bundle)
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(file)
@@ -54,18 +58,35 @@ def backup(databases: Databases, file: Path) -> Transfer:
 def restore(indexer: Indexer, file: Path, *, dry_run: bool) -> Transfer:
     """Adds what the home lacks. Whatever it has stays, and what it forgot stays forgotten."""
     databases = indexer.databases
-    with _opened(file) as (saved, settings):
+    with _opened(file) as (saved, settings, memory):
         report = Transfer(str(file), len(entries.headers(saved)), len(saved.roots()), not dry_run)
+        records = list(carrying.record_paths(memory))
+        report.records = len(records)
         if dry_run:
             return report
         report.notes += _set_aside_if_damaged(databases)
         with databases.archive.write():
-            _restore_marks(databases.archive, saved)
+            _restore_marks(databases.archive, saved, _held(databases))
             report.roots = _restore_roots(databases.archive, saved)
-        report.sources = _restore_entries(indexer, saved)
+        intake = Intake(databases.archive, databases.usable_index(), config.Config())
+        report.sources = _restore_entries(intake, saved)
+        files = ((path, (memory / path).read_bytes()) for path in records)
+        report.records = carrying.adopt(intake, files, journal.changes(memory))
     report.notes += _restore_settings(databases.folder, settings)
     report.notes += rebuild(indexer).notes
     return report
+
+
+def _add_memory(databases: Databases, bundle: zipfile.ZipFile) -> int:
+    folder = databases.folder / home.MEMORY
+    with ExitStack() as held:
+        with suppress(UnwritableError):  # in which case nobody is writing
+            held.enter_context(remembered.locked(databases.archive))
+        paths = list(carrying.record_paths(folder))
+        for path in (*paths, journal.FILE):
+            if (folder / path).exists():
+                bundle.write(folder / path, f"{home.MEMORY}/{path}")
+    return len(paths)
 
 
 def _is_backup(file: Path) -> bool:
@@ -76,11 +97,15 @@ def _is_backup(file: Path) -> bool:
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[tuple[Archive, bytes | None]]:
+def _opened(file: Path) -> Iterator[tuple[Archive, bytes | None, Path]]:
+    """Its archive, settings and `memory/`."""
     with tempfile.TemporaryDirectory() as scratch:
         try:
             with zipfile.ZipFile(file) as bundle:
                 settings = bundle.read(config.FILE) if config.FILE in bundle.namelist() else None
+                bundle.extractall(
+                    scratch, (it for it in bundle.namelist() if it.startswith(home.MEMORY))
+                )
                 saved = _sound(Archive(Path(bundle.extract(home.ARCHIVE, scratch))))
         except FileNotFoundError:
             raise UsageError(f"{file} does not exist.") from None
@@ -89,7 +114,7 @@ def _opened(file: Path) -> Iterator[tuple[Archive, bytes | None]]:
                 f"{file} is damaged or is not a backup; nothing was changed."
             ) from None
         with closing(saved):
-            yield saved, settings
+            yield saved, settings, Path(scratch, home.MEMORY)
 
 
 def _sound(archive: Archive) -> Archive:
@@ -105,22 +130,32 @@ def _set_aside_if_damaged(databases: Databases) -> list[str]:
     except DamagedError:
         databases.close()
         aside = f"damaged-{time.strftime('%Y%m%d-%H%M%S')}-"
+        was_there = databases.archive_path.exists()
         for file in databases.folder.glob(f"{home.ARCHIVE}*"):
             file.rename(file.with_name(aside + file.name))
         databases.open_archive().close()
-        return [f"The damaged archive is kept as {databases.folder / aside}{home.ARCHIVE}."]
+        if was_there:
+            return [f"The damaged archive is kept as {databases.folder / aside}{home.ARCHIVE}."]
     return []
 
 
-def _restore_marks(archive: Archive, saved: Archive) -> None:
-    """A mark on something that the archive holds only hides it: a restore destroys nothing."""
+def _held(databases: Databases) -> list[tuple[str, str, str]]:
+    """The key, origin and wing of all that the home may have the only copy of."""
+    folder = databases.folder / home.MEMORY
+    return [(it.key, it.origin, it.wing) for it in entries.headers(databases.archive)] + [
+        carrying.identity(folder, path, (folder / path).read_bytes())
+        for path in carrying.record_paths(folder)
+    ]
+
+
+def _restore_marks(archive: Archive, saved: Archive, held: list[tuple[str, str, str]]) -> None:
+    """A mark on something that the home holds only hides it: a restore destroys nothing."""
     by_target: dict[int, list[marks.Mark]] = {}
     for mark in marks.load(saved):
         by_target.setdefault(mark.target, []).append(mark)
-    held = entries.headers(archive)
     for target in by_target.keys() - marks.lifted(archive):
         forgotten = Forgotten(by_target[target])
-        is_held = any(forgotten.of(it.key, it.origin, it.wing) for it in held)
+        is_held = any(forgotten.of(*it) for it in held)
         marks.add(archive, (it._replace(soft=it.soft or is_held) for it in by_target[target]))
 
 
@@ -139,8 +174,7 @@ def _restore_roots(archive: Archive, saved: Archive) -> int:
     return len(new)
 
 
-def _restore_entries(indexer: Indexer, saved: Archive) -> int:
-    intake = Intake(indexer.databases.archive, indexer.databases.usable_index(), config.Config())
+def _restore_entries(intake: Intake, saved: Archive) -> int:
     present, restored = {it.key for it in entries.headers(intake.archive)}, 0
     for header in entries.headers(saved):
         found = entries.load(saved, header.key)

@@ -8,7 +8,7 @@ from itertools import product
 
 from recall import home
 from recall.errors import RecallError, UsageError
-from recall.ingest import archived
+from recall.ingest import archived, remembered
 from recall.ingest.additions import is_added
 from recall.ingest.indexer import Indexer
 from recall.ingest.intake import Intake, without_forgotten
@@ -17,9 +17,11 @@ from recall.ingest.rebuilding import rebuild
 from recall.ingest.walk import is_within
 from recall.records import DRAWER_ID
 from recall.reports import Forgetting
-from recall.store import catalog, entries, erasure, files, marks, sources
+from recall.store import catalog, entries, erasure, files, marks, sources, trace
 from recall.store.catalog import Header
 from recall.store.marks import Mark
+from recall.store.sources import RECORD_MARK
+from recall.upkeep import forgetting_records
 
 OUT_OF_REACH = "any backups, exports and replicas made before now"
 
@@ -62,18 +64,30 @@ def forget(
     indexer: Indexer, target: Target, *, whole_source: bool, soft: bool, dry_run: bool
 ) -> Forgetting:
     intake = indexer.intake()
+    remembered.catch_up(intake)
     earlier = [it for it in marks.load(intake.archive) if it.target == target.hash]
     covered, pairs, text = _resolve(intake, target, whole_source)
+    cited = {target.name} if text else _citations(intake, covered)
+    records = forgetting_records.headers(intake)
+    keys = [] if text else [it.key for it in covered]
+    following = [records[it] for it in forgetting_records.following(intake, keys, cited)]
+    following = [it for it in following if it.key not in keys]
+    pairs |= {(subject("key", it.key), WHOLE) for it in following}
     if not covered and not earlier:
         raise UsageError(f"Nothing in the index is called {target.name!r}.")
     remains = [
         f"the file {it}"
-        for it in sorted({it.origin for it in covered if not is_added(it.key)})
+        for it in sorted(
+            {it.origin for it in covered if not (is_added(it.key) or it.key in records)}
+        )
         if os.path.exists(it)
     ]
+    remains += (
+        f"the file {it}" for it in indexer.databases.folder.glob(f"damaged-*{home.ARCHIVE}")
+    )
     report = Forgetting(
-        [it.origin for it in covered],
-        1 if text else sum(it.drawers for it in covered),
+        [it.origin for it in covered + following],
+        (1 if text else sum(it.drawers for it in covered)) + len(following),
         not dry_run,
         [*remains, OUT_OF_REACH],
     )
@@ -82,7 +96,12 @@ def forget(
         # A rebuild under way would put back what it has read.
         with indexer.databases.exclusively("rebuild"):
             marks.add(intake.archive, (Mark(target.hash, *pair, soft) for pair in pairs))
+            if not soft:
+                trace.erase(indexer.databases.folder)  # any query may quote what is forgotten
             enforce(indexer)
+        report.remains[:0] = (
+            f"the record {it}, which cites it" for it in forgetting_records.citing(intake, cited)
+        )
         if text:
             with intake.index.read():
                 report.remains[:0] = (
@@ -112,6 +131,7 @@ def enforce(indexer: Indexer) -> None:
     """Makes the whole home agree with the marks. It can be done again after any interruption."""
     intake, folder = indexer.intake(), indexer.databases.folder
     _clear_archive(intake)
+    forgetting_records.clear(intake)
     archived.catch_up(intake)
     _clear_index(intake)
     erasure.erase_remains(intake.index)
@@ -133,13 +153,14 @@ def _resolve(
             for it in entries.headers(intake.archive)
         }
         headers |= {it.key: it for it in catalog.headers(index)}
+        headers |= forgetting_records.headers(intake)
         if target.kind != "drawer":
             covered, subjects = list(filter(target.covers, headers.values())), [target.hash]
-        elif key := catalog.key_of_drawer(index, int(target.name, 16)):
+        elif (key := _key_of(intake, target.name)) in headers:
             # An export is the origin of other conversations too.
             covered = [headers[key]]
             subjects = [subject("origin", it.origin) for it in covered if not it.revision]
-            if not whole_source:
+            if not (whole_source or key.startswith(RECORD_MARK)):
                 drawer = catalog.drawer(index, int(target.name, 16))
                 if not (hashes := hashes_of(drawer)):
                     raise UsageError("That drawer has no words to forget.")
@@ -155,6 +176,18 @@ def _resolve(
     subjects += (subject("content", it.digest) for it in notes if it.digest)
     subjects += (subject("key", it.key) for it in covered)
     return covered, {(it, WHOLE) for it in subjects}, ""
+
+
+def _key_of(intake: Intake, id: str) -> str:
+    """Some records have no drawer."""
+    return catalog.key_of_drawer(intake.index, int(id, 16)) or RECORD_MARK + id
+
+
+def _citations(intake: Intake, covered: list[Header]) -> set[str]:
+    """All that a record could cite them by."""
+    with intake.index.read():
+        ids = catalog.drawer_ids(intake.index, (it.key for it in covered))
+    return {*ids, *(it.origin for it in covered)}
 
 
 def _clear_archive(intake: Intake) -> None:

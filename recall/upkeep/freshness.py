@@ -5,17 +5,18 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from recall import home
 from recall.errors import BusyError
 from recall.ingest import roots
-from recall.ingest.indexer import Indexer
+from recall.ingest.indexer import MOST_EMBEDDED, Indexer
 from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.reading import digest_of, stamp_of
+from recall.ingest.walk import is_within
 from recall.records import Hit
 from recall.store import files, vectors
 from recall.store.files import FileRecord
 
 _ROUNDS = 4  # each can bring other stale files to the top
-_MOST_EMBEDDED = 64  # while a search waits; any more are left to `sync`
 
 
 def checked(
@@ -67,8 +68,10 @@ def _is_current(record: FileRecord) -> bool:
 def _refresh(indexer: Indexer, paths: set[str]) -> bool:
     index = indexer.databases.index
     with suppress(BusyError), index.waiting(0), indexer.databases.archive.waiting(0):
+        if any(is_within(it, str(indexer.databases.folder / home.MEMORY)) for it in paths):
+            indexer.follow_memory(wait=0)
         indexer.refresh(sorted(paths))
-        if slots := vectors.backlog(index, paths)[:_MOST_EMBEDDED]:
+        if slots := vectors.backlog(index, paths)[:MOST_EMBEDDED]:
             indexer.embed(slots, fetch=False)
         return True
     return False

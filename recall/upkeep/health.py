@@ -10,12 +10,13 @@ from recall.ingest.intake import Intake
 from recall.ingest.mirror import mirror
 from recall.ingest.walk import is_reachable
 from recall.reports import Remark, RootSummary, Status, Verification, no_progress
-from recall.store import audit, catalog, entries, files
+from recall.store import audit, catalog, entries, files, trace
 from recall.store.snapshot import Snapshot
 
 
 def status(indexer: Indexer) -> Status:
     databases, notes = indexer.databases, indexer.prepare_to_read()
+    indexer.follow_memory()
     archive, index = databases.archive, databases.index
     archived = entries.headers(archive)
     with index.read():
@@ -32,7 +33,10 @@ def status(indexer: Indexer) -> Status:
             wings=snapshot.wings,
             roots=[
                 RootSummary(
-                    it.path, it.wing or it.name, files.count(index, it.path), is_reachable(it.base)
+                    it.path,
+                    it.wing or it.name,
+                    files.count(index, it.path),
+                    is_reachable(it.base, it.identity),
                 )
                 for it in archive.roots()
             ],
@@ -41,7 +45,12 @@ def status(indexer: Indexer) -> Status:
             redacted=sorted(
                 {*redacted, *(Remark(it.origin, it.redacted) for it in archived if it.redacted)}
             ),
-            notes=notes + snapshot.shortcomings() + indexer.models.advice(archive, index),
+            notes=[
+                *notes,
+                *snapshot.shortcomings(),
+                *indexer.models.advice(archive, index),
+                *trace.failures(databases.folder),
+            ],
         )
 
 

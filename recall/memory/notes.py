@@ -1,0 +1,61 @@
+"""Notes: anything that is worth keeping, in a sentence or a page."""
+
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from recall.errors import UsageError
+from recall.library import Library
+from recall.memory.writing import Saved, changing
+from recall.records import Hit
+from recall.remembered import Note
+
+# Between most rewordings and most notes that merely share a subject, with the default model.
+CLOSE_COSINE = 0.75
+CLOSE_SPELLING = 80  # of 100
+_COMPARED = 1000  # characters
+_MOST_SIMILAR = 3
+
+
+def remember(
+    library: Library, text: str, wing: str | None, why: str | None, **fields: object
+) -> Saved[Note]:
+    """Said again, a note only takes up the fields that are given."""
+    with changing(library, "remember", why) as draft:
+        old = draft.get(Note, str(fields["replaces"])) if fields.get("replaces") else None
+        stated = {name: value for name, value in fields.items() if value not in (None, ())}
+        kept = ("kind", "room", "tags", "importance") if old else ()
+        inherited = {name: getattr(old, name) for name in kept}
+        note = draft.new(Note, wing or (old.wing if old else None), text=text, **inherited | stated)
+        same = next((it for it in draft.like(note) if not it.is_history), None)
+        if old and old.replaced_by not in (None, same and same.id):
+            raise UsageError(f"{old.id} was already replaced by {old.replaced_by}; replace that.")
+        if same:
+            changes = {name: getattr(note, name) for name in stated if name != "replaces"}
+            changes["replaces"] = same.replaces or (old.id if old and old != same else None)
+            note = draft.put(same, **changes | {"tags": same.tags + note.tags})
+        else:
+            draft.put(note)
+        if old and old.id != note.id:
+            draft.put(old, replaced_by=note.id)
+    saved = Saved(note, not same, draft.notes)
+    return saved if same or library.remote else replace(saved, similar=_similar(library, note))
+
+
+def _similar(library: Library, note: Note) -> tuple[Hit, ...]:
+    text = note.text[:_COMPARED]
+    query = "".join(" " if it in '"“”„«»' else it for it in text).strip()
+    if not query:
+        return ()
+    hits = library.search(
+        query, _MOST_SIMILAR + 1, mode="semantic", per_source=1, kind="memory", explain=True
+    )
+    return tuple(
+        replace(hit, explain=None)
+        for hit in hits
+        if not hit.source.endswith(f"{note.id}.md")
+        and (
+            (hit.explain or {}).get("cosine", 0) >= CLOSE_COSINE
+            or fuzz.ratio(hit.text[:_COMPARED].casefold(), text.casefold()) >= CLOSE_SPELLING
+        )
+    )[:_MOST_SIMILAR]

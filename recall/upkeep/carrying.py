@@ -1,0 +1,55 @@
+"""Taking the files of `memory/` and its journal to another home, in a backup or an export."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from recall.errors import UsageError
+from recall.ingest import remembered
+from recall.ingest.intake import Intake
+from recall.ingest.privacy.forgotten import WHOLE
+from recall.remembered import FOLDERS
+from recall.store import journal, record_files
+from recall.store.journal import Change
+from recall.store.sources import RECORD_MARK
+
+
+def record_paths(folder: Path) -> Iterator[str]:
+    for name in FOLDERS:
+        paths = (f"{name}/{file.name}" for file in (folder / name).glob("*") if file.is_file())
+        yield from sorted(filter(journal.is_record_path, paths))
+
+
+def adopt(intake: Intake, files: Iterable[tuple[str, bytes]], changes: Iterable[Change]) -> int:
+    """Adds those that the home lacks and has not erased, and returns how many files that was."""
+
+    def is_erased(key: str, origin: str, wing: str) -> bool:
+        return WHOLE in intake.erased.of(key, origin, wing)
+
+    added = 0
+    with remembered.locked(intake.archive) as folder:
+        for path, data in files:
+            if not ((folder / path).exists() or is_erased(*identity(folder, path, data))):
+                journal.put(folder, path, data)
+                added += 1
+        known = {change.id for change in journal.changes(folder)}
+        new = [
+            change
+            for change in changes
+            if change.id not in known
+            and not any(
+                is_erased(RECORD_MARK + it.record, str(folder / it.path), it.wing)
+                for it in change.edits
+            )
+        ]
+        if new:
+            journal.append(folder, new)
+    return added
+
+
+def identity(folder: Path, path: str, data: bytes) -> tuple[str, str, str]:
+    """The key, origin and wing by which a record's file would be known as forgotten."""
+    wing = ""
+    with suppress(UsageError):
+        wing = record_files.parse(path, journal.decoded(data)).wing
+    return RECORD_MARK + record_files.id_of(path), str(folder / path), wing

@@ -1,0 +1,68 @@
+"""What `forget` does in `memory/`: a record goes with its history, and with what was made of it."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from recall.ingest import remembered
+from recall.ingest.intake import Intake
+from recall.ingest.privacy.forgotten import WHOLE
+from recall.remembered import Fact, Feedback, Lesson, Note, Record
+from recall.store import journal, record_table
+from recall.store.catalog import Header
+from recall.store.sources import RECORD_MARK
+
+
+def headers(intake: Intake) -> dict[str, Header]:
+    """Of every record, even one that is broken, or undone and so only in the journal."""
+    folder = remembered.folder_of(intake.archive)
+    edits = (edit for change in journal.changes(folder) for edit in change.edits)
+    found = [(it.record, str(folder / it.path), it.wing) for it in edits]
+    found += ((it.id, it.path, it.wing) for it in record_table.rows(intake.index))
+    return {
+        RECORD_MARK + id: Header(RECORD_MARK + id, path, wing, 1, 1) for id, path, wing in found
+    }
+
+
+def following(intake: Intake, keys: Collection[str], cited: Collection[str]) -> Iterator[str]:
+    """The keys of the notes that those replaced, and of the records that only repeat `cited`."""
+    records = {row.id: row.record for row in record_table.rows(intake.index)}
+    gone = {key.removeprefix(RECORD_MARK) for key in keys}
+    for id, record in records.items():
+        successor, seen = record, set[str]()
+        while (
+            isinstance(successor, Note) and (later := successor.replaced_by) and later not in seen
+        ):
+            seen.add(later)
+            successor = records.get(later)
+        is_derived = isinstance(record, Feedback) or (
+            isinstance(record, Lesson) and record.status == "candidate"
+        )
+        if seen & gone or (is_derived and _cites(record, cited)):
+            yield RECORD_MARK + id
+
+
+def citing(intake: Intake, cited: Collection[str]) -> list[str]:
+    return [row.path for row in record_table.rows(intake.index) if _cites(row.record, cited)]
+
+
+def clear(intake: Intake) -> None:
+    """Deletes the files and journal lines of what is erased, and unindexes what is hidden."""
+
+    def is_erased(id: str, path: str | Path, wing: str) -> bool:
+        return WHOLE in intake.erased.of(RECORD_MARK + id, str(path), wing)
+
+    with remembered.locked(intake.archive) as folder:
+        remembered.catch_up(intake)
+        rows = record_table.rows(intake.index)
+        marked = [it for it in rows if intake.hidden.of(RECORD_MARK + it.id, it.path, it.wing)]
+        for row in marked:
+            if is_erased(row.id, row.path, row.wing):
+                Path(row.path).unlink(missing_ok=True)
+        journal.purge(folder, lambda it: is_erased(it.record, folder / it.path, it.wing))
+        remembered.read(intake, [row.path for row in marked])
+
+
+def _cites(record: Record | None, cited: Collection[str]) -> bool:
+    if isinstance(record, Feedback):
+        return any(it in cited for it in record.right + record.wrong)
+    return isinstance(record, Fact | Lesson) and any(it in cited for it in record.evidence)
