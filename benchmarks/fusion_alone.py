@@ -10,7 +10,7 @@ from recall.records import TOP_K, Filters
 from recall.search import fusion, head
 from recall.search.query import weighted_terms
 from recall.store.databases import Databases
-from recall.store.scan import Scan
+from recall.store.scan import IndexScan
 from recall.store.snapshot import Snapshot
 
 
@@ -22,7 +22,7 @@ class FusionAlone:
     def __call__(self, query: str) -> list[Hit]:
         with self._index.read():
             self._snapshot = Snapshot.current(self._index, self._snapshot)
-            scan = Scan(
+            scan = IndexScan(
                 self._snapshot, weighted_terms(query), self._embedder.embed_query(query), Filters()
             )
             leaders = scan.leaders(head.DEPTH)

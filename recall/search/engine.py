@@ -15,8 +15,7 @@ from recall.search.evidence import Evidence
 from recall.search.query import Query
 from recall.search.request import Request
 from recall.store.bm25 import Floats
-from recall.store.scan import Scan
-from recall.store.snapshot import Snapshot
+from recall.store.protocol import Scan, View
 
 FLUENT = 0.65  # the familiarity from which the vector side has its full weight
 _GIBBERISH = "xqzvtk"
@@ -24,7 +23,7 @@ _GIBBERISH = "xqzvtk"
 
 @dataclass
 class Search:
-    snapshot: Snapshot
+    view: View
     embedder_of: Callable[[str], Embedder]
     reranker: Reranker
     config: Config
@@ -33,7 +32,7 @@ class Search:
 
     def run(self) -> Results:
         request = self.request
-        self.notes += self.snapshot.shortcomings()
+        self.notes += self.view.shortcomings()
         vector, trust = self._embed_query()
         query, scan = self._start_scan(vector, by_keyword=request.mode != "semantic" or not trust)
 
@@ -62,13 +61,13 @@ class Search:
     def _embed_query(self) -> tuple[Vectors | None, float]:
         """The query's vector and how far to trust it. A model that cannot tell gets no vote."""
         mode, text = self.request.mode, self.request.query.text
-        if mode == "lexical" or not (self.snapshot.model and self.snapshot.embedded_count):
+        if mode == "lexical" or not (self.view.model and self.view.embedded_count):
             return None, 0.0
         try:
-            embedder = self.embedder_of(self.snapshot.model.name)
+            embedder = self.embedder_of(self.view.model.name)
             trust = min(1.0, embedder.familiarity(text) / FLUENT) ** 2 if mode == "hybrid" else 1.0
             vector = embedder.embed_query(text) if trust else None
-            if vector is not None and len(vector) != self.snapshot.dimensions:
+            if vector is not None and len(vector) != self.view.dimensions:
                 raise ModelUnavailableError(f"{embedder.name} gave a vector of the wrong size")
             return vector, trust
         except ModelUnavailableError as error:
@@ -76,15 +75,15 @@ class Search:
             return None, 0.0
 
     def _start_scan(self, vector: Vectors | None, *, by_keyword: bool) -> tuple[Query, Scan]:
-        snapshot, request = self.snapshot, self.request
+        view, request = self.view, self.request
         query, filters = request.query, request.filters
         if filters.wings or filters.rooms or request.confinement:
-            filters = filtering.resolve(filters, snapshot.wings, request.confinement, self.notes)
+            filters = filtering.resolve(filters, view.wings, request.confinement, self.notes)
         if not by_keyword:
-            return replace(query, terms={}), snapshot.scan({}, vector, filters)
+            return replace(query, terms={}), view.scan({}, vector, filters)
         if "synonyms" not in request.without:
             query = expansion.with_synonyms(query, self.config.synonyms)
-        scan = snapshot.scan(query.terms, vector, filters)
+        scan = view.scan(query.terms, vector, filters)
         if "spelling" in request.without or query.phrases or scan.is_known.all():
             return query, scan
         unknown = {
@@ -96,12 +95,12 @@ class Search:
                 f"Nothing holds {it!r}, so a near spelling was tried too." for it in told
             )
             query = query.also(" ".join(mended.values()), expansion.CORRECTION_WEIGHT)
-            scan = snapshot.scan(query.terms, vector, filters)
+            scan = view.scan(query.terms, vector, filters)
         return query, scan
 
     def _is_a_word(self, word: str) -> bool:
         """A model that tells words from gibberish serves as a dictionary."""
-        model = self.snapshot.model
+        model = self.view.model
         if self.request.mode == "lexical" or not model:
             return False
         try:

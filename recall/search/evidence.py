@@ -8,8 +8,7 @@ import numpy as np
 
 from recall.search.query import Query
 from recall.store.bm25 import Floats
-from recall.store.scan import Candidates, Leaders, Scan
-from recall.store.snapshot import Mask
+from recall.store.protocol import Candidates, Leaders, Mask, Scan
 
 # The cosine at this rank stands for "unrelated".
 _FLOOR_RANK = 50

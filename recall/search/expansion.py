@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 from recall.config import Lists
 from recall.search.query import STOP_WORDS, Query
-from recall.store.scan import Scan
+from recall.store.protocol import Scan
 from recall.text import analyzer
 
 SYNONYM_WEIGHT = 0.9

@@ -81,15 +81,21 @@ def resolve(
     wings = [wing for wing in wings if is_among(wing.name, confinement)]
     wing_names = {wing.name for wing in wings}
     room_names = {room.name for wing in wings for room in wing.rooms}
-    for wing in filters.wings:
-        if not _same([wing], wing_names):
-            raise UsageError(_unknown("wing", wing, wing_names))
+    existing_wings(filters.wings, wing_names)
     notes += (
         _unknown("room", it, room_names) for it in filters.rooms if not _same([it], room_names)
     )
     rooms = _same(filters.rooms, room_names) or filters.rooms
     chosen = _same(filters.wings or confinement, wing_names) or confinement
     return replace(filters, wings=chosen, rooms=rooms)
+
+
+def existing_wings(wanted: Collection[str], known: Collection[str]) -> tuple[str, ...]:
+    """As they are spelt in `known`."""
+    for wing in wanted:
+        if not _same([wing], known):
+            raise UsageError(_unknown("wing", wing, known))
+    return _same(wanted, known)
 
 
 def _same(wanted: Iterable[str], known: Iterable[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from recall.store.bm25 import Floats
-from recall.store.snapshot import Positions
+from recall.store.protocol import Positions
 
 # The usual 60 lets a drawer that both sides find mediocre beat one that either side is sure of.
 K = 10

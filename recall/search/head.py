@@ -9,8 +9,7 @@ from recall.search.evidence import Evidence
 from recall.search.query import Query
 from recall.search.request import Request
 from recall.store.bm25 import Floats
-from recall.store.scan import Leaders, Scan
-from recall.store.snapshot import Positions
+from recall.store.protocol import Leaders, Positions, Scan
 
 DEPTH = 50  # of each side's ranking, to begin with
 FUSED = 1.3  # how many fused drawers are taken, in depths
@@ -38,11 +37,18 @@ def gather(
 
 
 def best(evidence: Evidence, parts: dict[str, Floats], count: int, per_source: int) -> list[int]:
-    """Places in the head, best first, with at most `per_source` from one source."""
+    """Places in the head, best first, with at most `per_source` from one source.
+
+    A drawer that several homes have pushed to a replica counts once.
+    """
     scores = np.sum(list(parts.values()), axis=0)
     taken: Counter[int] = Counter()
-    sources, chosen = evidence.head.source.tolist(), []
+    sources, ids, chosen = evidence.head.source.tolist(), evidence.head.id.tolist(), []
+    unseen = set(ids)
     for at in np.lexsort((evidence.head.id, -scores)).tolist():
+        if ids[at] not in unseen:
+            continue
+        unseen.remove(ids[at])
         taken[sources[at]] += 1
         if not per_source or taken[sources[at]] <= per_source:
             chosen.append(at)

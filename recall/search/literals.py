@@ -7,7 +7,7 @@ import regex
 
 from recall.search.evidence import Evidence
 from recall.search.query import Query, weighted_terms
-from recall.store.snapshot import Mask
+from recall.store.protocol import Mask
 from recall.text import analyzer
 from recall.text.context import trail
 

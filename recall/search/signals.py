@@ -13,7 +13,7 @@ from recall.search import literals
 from recall.search.evidence import Evidence
 from recall.store.bm25 import Floats
 from recall.store.labels import FIRST_NAME_SHIFT, speaker_code
-from recall.store.snapshot import Mask
+from recall.store.protocol import Mask
 
 Values = Floats | Mask | None
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from recall.store import bm25, postings
 from recall.store.database import numbers, strings
-from recall.store.snapshot import Mask, Positions, Snapshot
+from recall.store.protocol import Mask, Positions
+from recall.store.snapshot import Snapshot
 
 
 class Matches:
@@ -75,7 +76,6 @@ class KeywordScores:
 
 
 def commonest(snapshot: Snapshot, terms: Collection[str]) -> str | None:
-    """Which of the terms most drawers hold, if any holds one."""
     holding = np.bincount(Matches(snapshot, terms).term)
     return list(terms)[holding.argmax()] if len(holding) else None
 

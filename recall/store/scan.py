@@ -1,7 +1,6 @@
-"""One query against one snapshot. Ranking sees only the bounded sets that this hands out."""
+"""One query against one snapshot of the index: a `protocol.Scan`."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,43 +8,14 @@ from numpy.typing import NDArray
 from recall.records import Filters, Hit
 from recall.store import catalog, keyword, selection
 from recall.store.bm25 import Floats
+from recall.store.protocol import Candidates, Leaders, Mask, Positions
 from recall.store.similarity import VectorScores
-from recall.store.snapshot import Mask, Positions, Snapshot
+from recall.store.snapshot import Snapshot
 
 _READ_AT_ONCE = 128
 
 
-@dataclass(frozen=True)
-class Leaders:
-    """Each side's best drawers, best first, by handle: a number that only their scan knows."""
-
-    keyword: Positions
-    vector: Positions
-    cosines: NDArray[np.float32]  # of `vector`
-
-
-@dataclass(frozen=True)
-class Candidates:
-    """What ranking may know of some drawers, as parallel arrays."""
-
-    handle: Positions
-    id: Positions
-    source: Positions
-    day: Positions  # an ordinal, or 0
-    speaker: Positions  # a `speaker_code`, or 0
-    length: Positions
-    aside: Mask
-    opens: Mask  # it is the first of its source
-    follows_question: Mask
-    keyword: Floats
-    keyword_before: Floats  # of the drawer before it
-    keyword_of_source: Floats
-    cosine: Floats
-    embedded: Mask
-    holds: Mask  # (term, place, drawer); the places: itself, 1 before, 2 before, 1 after
-
-
-class Scan:
+class IndexScan:
     def __init__(
         self,
         snapshot: Snapshot,
@@ -59,10 +29,6 @@ class Scan:
         self._vector = None if vector is None else VectorScores(snapshot, vector)
 
     def require(self, terms: Collection[str], accept: Callable[[str], bool], depth: int) -> None:
-        """Narrows the scan to about `depth` drawers, the best by keyword whose text is accepted.
-
-        Only drawers with all the `terms` are read. A source's first drawer is read with its title.
-        """
         snapshot = self._snapshot
         possible = np.flatnonzero(self._filtered & keyword.holding_all(snapshot, terms))
         possible = snapshot.best_first(possible, self._keyword.scores[possible])
@@ -80,17 +46,14 @@ class Scan:
 
     @property
     def size(self) -> int:
-        """Of the whole index, in drawers."""
         return self._snapshot.live_count
 
     @property
     def importance(self) -> Floats:
-        """Each term's IDF times its weight."""
         return self._keyword.importance
 
     @property
     def is_known(self) -> Mask:
-        """For each term, whether any drawer holds it."""
         return self._keyword.holding > 0
 
     def leaders(self, depth: int) -> Leaders:
@@ -101,7 +64,6 @@ class Scan:
         return Leaders(by_keyword, by_vector, self._vector.of(by_vector))
 
     def turns_beside(self, handles: Positions) -> Positions:
-        """The allowed turns directly before and after these."""
         found = self._snapshot.neighbours[:, handles].ravel()
         is_turn: Mask = self._snapshot.speaker[found] != 0
         return found[is_turn & self._allowed[found] & (found >= 0)]
@@ -113,7 +75,6 @@ class Scan:
         return selection.names_near(self._snapshot.index, name)
 
     def named(self, names: list[str], most: int) -> Positions:
-        """The first drawers of the allowed sources that have one of the names."""
         snapshot = self._snapshot
         found = np.searchsorted(snapshot.row, selection.first_rows_named(snapshot.index, names))
         found = found[self._allowed[found]]

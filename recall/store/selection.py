@@ -8,7 +8,7 @@ from recall.store import labels
 from recall.store.database import strings
 from recall.store.index import Index
 
-_AFTER_ALL = chr(0x10FFFF)
+AFTER_ALL = chr(0x10FFFF)
 _LABELLED = "id IN (SELECT source FROM labels WHERE name = ? AND {})"
 
 
@@ -26,7 +26,7 @@ def sources_matching(index: Index, filters: Filters) -> list[int] | None:
     )
     for tag in map(labels.value_form, filters.tags):  # or any tag below it
         within = _LABELLED.format("value BETWEEN ? AND ? AND (value = ? OR value >= ?)")
-        conditions.append((within, [labels.TAG, tag, f"{tag}/{_AFTER_ALL}", tag, f"{tag}/"]))
+        conditions.append((within, [labels.TAG, tag, f"{tag}/{AFTER_ALL}", tag, f"{tag}/"]))
     for key, value in filters.properties:
         conditions.append(
             (_LABELLED.format("value = ?"), [labels.key_form(key), labels.value_form(value)])
@@ -34,7 +34,7 @@ def sources_matching(index: Index, filters: Filters) -> list[int] | None:
     if filters.paths:
         path = f"'/' || replace(origin, '{os.sep}', '/') || '/'"
         matches = f"EXISTS (SELECT 1 FROM carray(?) WHERE {path} GLOB value)"
-        conditions.append((matches, [strings(map(_glob, filters.paths))]))
+        conditions.append((matches, [strings(map(glob, filters.paths))]))
     if not conditions:
         return None
     where, values = (
@@ -49,24 +49,32 @@ def history(index: Index) -> list[int]:
     return index.column("SELECT id FROM sources WHERE kind = 'history'")
 
 
-def _glob(pattern: str) -> str:
+def speaker_codes(name: str) -> tuple[int, int]:
+    """The lowest and highest code of the speakers with a name. One word is anyone's first name."""
+    rest = 0 if " " in name.strip() else (1 << labels.FIRST_NAME_SHIFT) - 1
+    return labels.speaker_code(name) & ~rest, labels.speaker_code(name) | rest
+
+
+def glob(pattern: str) -> str:
     """Matches any run of a path's parts, so a folder's name stands for all below it."""
     pattern = os.path.expanduser(pattern).replace(os.sep, "/").removeprefix("./")
     return f"*/{pattern.replace('**/', '*').strip('/')}/*"
 
 
-def names_near(index: Index, name: str) -> list[str]:
-    """Titles and aliases among which are all those that are one typing error from the name.
-
-    One error leaves a half whole, so two ranges of an index hold them all.
-    """
+def halves(name: str) -> tuple[str, str]:
+    """Its start, and its end backwards. One typing error leaves one of them whole."""
     half = max(1, (len(name) - 1) // 2)
+    return name[:half], name[::-1][:half]
+
+
+def names_near(index: Index, name: str) -> list[str]:
+    start, end = halves(name)
     sql = (
         "SELECT DISTINCT value FROM labels WHERE name = ? AND value BETWEEN ?2 AND ?2 || ?"
         " AND abs(length(value) - ?) <= 1"
     )
-    same_start = index.column(sql, labels.NAME, name[:half], _AFTER_ALL, len(name))
-    same_end = index.column(sql, labels.NAME_REVERSED, name[::-1][:half], _AFTER_ALL, len(name))
+    same_start = index.column(sql, labels.NAME, start, AFTER_ALL, len(name))
+    same_end = index.column(sql, labels.NAME_REVERSED, end, AFTER_ALL, len(name))
     return sorted({*same_start, *(value[::-1] for value in same_end)})
 
 

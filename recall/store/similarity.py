@@ -4,16 +4,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recall.store import quantize, vectors
-from recall.store.snapshot import Mask, Positions, Snapshot
+from recall.store.bm25 import Floats
+from recall.store.protocol import Mask, Positions
+from recall.store.snapshot import Snapshot
 
 # Enough to keep 0.98 of an exact scan's top ten at 100,000 drawers (see docs/benchmarks.md).
 SHORTLIST = 400
 
 
+def rescaled(cosines: Floats, model: vectors.Model | None) -> Floats:
+    """So that 0 means unrelated, whatever the model."""
+    unrelated = min(model.unrelated_cosine, 0.99) if model else 0.0
+    return (cosines - unrelated) / (1 - unrelated)
+
+
 class VectorScores:
     def __init__(self, snapshot: Snapshot, query: NDArray[np.float32]) -> None:
         self.snapshot = snapshot
-        self._unrelated = min(snapshot.model.unrelated_cosine, 0.99) if snapshot.model else 0.0
         self._query = quantize.to_int8(query)
         self._cosines = np.zeros(snapshot.signs.shape[1], np.float32)
         self._scored = np.zeros(len(self._cosines), np.bool_)
@@ -31,11 +38,11 @@ class VectorScores:
         return snapshot.best_first(found, self.of(found))[:depth]
 
     def of(self, positions: Positions) -> NDArray[np.float32]:
-        """Cosines with the query, rescaled so that unrelated is 0, as is having no vector yet."""
+        """Rescaled cosines with the query; 0 for having no vector yet."""
         slots = self.snapshot.slot[positions]
         missing = slots[self.snapshot.embedded[positions] & ~self._scored[slots]]
         if len(missing):
             cosines = np.array(vectors.cosines(self.snapshot.index, missing, self._query))
-            self._cosines[missing] = (cosines - self._unrelated) / (1 - self._unrelated)
+            self._cosines[missing] = rescaled(cosines, self.snapshot.model)
             self._scored[missing] = True
         return self._cosines[slots]

@@ -5,21 +5,15 @@ They are indexed by position: the segments' drawers end to end, dead ones includ
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from recall.records import Filters, Hit
 from recall.reports import WingSummary
-from recall.store import bm25, catalog, labels, quantize, segments, selection, vectors
+from recall.store import bm25, catalog, quantize, segments, selection, vectors
 from recall.store.index import Index
-
-if TYPE_CHECKING:
-    from recall.store.scan import Scan
-
-Mask = NDArray[np.bool_]
-Positions = NDArray[np.intp]
+from recall.store.protocol import Mask, Positions, Scan
 
 _Signs = tuple[int, NDArray[np.uint64]]  # with their generation
 
@@ -144,7 +138,6 @@ class Snapshot:
         return self.slots_of(self.live)
 
     def shortcomings(self) -> list[str]:
-        """What a reader should be told about this state of the index."""
         if not self.live_count:
             return [f"Nothing is indexed in {self.index.path.parent}; run `recall ingest FOLDER`."]
         if missing := self.live_count - self.embedded_count:
@@ -156,10 +149,10 @@ class Snapshot:
 
     def scan(
         self, terms: Mapping[str, float], vector: NDArray[np.float32] | None, filters: Filters
-    ) -> "Scan":
-        from recall.store.scan import Scan
+    ) -> Scan:
+        from recall.store.scan import IndexScan  # which imports this module
 
-        return Scan(self, terms, vector, filters)
+        return IndexScan(self, terms, vector, filters)
 
     def around(self, drawer_id: int, reach: int | None) -> list[Hit]:
         return catalog.around(self.index, drawer_id, reach)
@@ -197,9 +190,8 @@ class Snapshot:
         return mask
 
     def _spoken_by(self, name: str) -> Mask:
-        """One word is anyone's first name."""
-        shift = 0 if " " in name.strip() else labels.FIRST_NAME_SHIFT
-        return np.asarray(self.speaker >> shift == labels.speaker_code(name) >> shift)
+        lowest, highest = selection.speaker_codes(name)
+        return (lowest <= self.speaker) & (self.speaker <= highest)
 
     def _column(self, name: str) -> Positions:
         parts = [columns[name] for columns in self._columns.values()]

@@ -1,0 +1,23 @@
+"""The model for a replica's queries. Someone else wrote its name, so that alone starts nothing."""
+
+from recall import config
+from recall.embed import Embedder, providers
+from recall.errors import RecallError
+from recall.ingest.indexer import Indexer
+
+
+def embedder_for(indexer: Indexer, name: str) -> Embedder:
+    """One that `recall` would choose by itself, or that this home's user has chosen.
+
+    Any other name could send queries to an endpoint, or download and run a stranger's files.
+    """
+    if name not in (providers.DEFAULT, providers.MULTILINGUAL):
+        chosen = indexer.models.chosen(indexer.databases.archive)
+        if not chosen or chosen.name != name:
+            raise RecallError(
+                f"The replica's vectors are those of {name!r}. To use that model, name it as"
+                f" `model` in {indexer.models.home / config.FILE}; `lexical-search` needs none."
+            )
+    embedder = indexer.models.of_vectors(name)
+    embedder.fetch()  # no ingest on this machine may have done so
+    return embedder

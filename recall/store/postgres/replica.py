@@ -1,0 +1,128 @@
+"""A replica as a store to search. What a role may not read is not there, in the statistics too."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+import numpy as np
+import psycopg
+from numpy.typing import NDArray
+
+from recall.errors import RecallError
+from recall.records import Filters, Hit
+from recall.reports import RoomSummary, WingSummary
+from recall.store.postgres import rows, schema, statements
+from recall.store.postgres.address import Address
+from recall.store.postgres.scan import Corpus, ReplicaScan
+from recall.store.postgres.server import Server
+from recall.store.protocol import Scan
+from recall.store.vectors import Model
+
+_WHOLE = 1 << rows.PLACE_BITS
+_OPENING = (
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+    """SELECT version, shards, row_security_active('grants') AND NOT EXISTS (TABLE grants)
+        FROM about""",
+    "SELECT name, unrelated_cosine, dimensions FROM model",
+    """SELECT wing, room, sum(sources)::bigint, sum(drawers)::bigint, sum(embedded)::bigint,
+        sum(worded)::bigint, sum(length)::bigint FROM totals GROUP BY wing, room""",
+)
+
+
+class Replica:
+    """It connects when it is first viewed, and again if the server has gone and come back."""
+
+    def __init__(self, url: str) -> None:
+        self.address = Address.parse(url)
+        self._server: Server | None = None
+
+    @contextmanager
+    def viewing(self) -> Iterator["ReplicaView"]:
+        view = self._begin()
+        try:
+            with view.server.own_errors():
+                yield view
+                view.server.run("COMMIT")
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()
+        self._server = None
+
+    def _begin(self) -> "ReplicaView":
+        if self._server:
+            with suppress(psycopg.Error, RecallError):
+                return ReplicaView(self._server)
+            self.close()
+        server = Server(self.address)
+        try:
+            with server.own_errors():
+                schema.check(self.address, schema.about(server).version)
+                view = ReplicaView(server)
+        except BaseException:
+            server.close()
+            raise
+        self._server = server
+        return view
+
+
+class ReplicaView:
+    """Making one begins a transaction."""
+
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        _, ((version, shards, is_shut_out),), models, rooms = server.run_together(_OPENING, {})
+        schema.check(server.address, version)
+        if is_shut_out:
+            raise RecallError(
+                f"The role {server.connection.info.user} may read no wing of {server.address};"
+                " its owner can allow that in the table `grants`."
+            )
+        self.model = Model(*models[0][:2]) if models else None
+        self.dimensions: int = models[0][2] if models else 0
+        self._rooms = rooms
+        self.live_count, self.embedded_count, worded, length = (
+            sum(row[column] for row in rooms) for column in range(3, 7)
+        )
+        self._corpus = Corpus(
+            *(shards, self.live_count, self.embedded_count, self.model),
+            drawer_length=length / max(1, self.live_count),
+            source_length=length / max(1, worded),
+        )
+
+    @cached_property
+    def wings(self) -> list[WingSummary]:
+        rooms = defaultdict(list)
+        for wing, *room in sorted(row[:4] for row in self._rooms):
+            rooms[wing].append(RoomSummary(*room))
+        return [
+            WingSummary(wing, sum(it.sources for it in its), sum(it.drawers for it in its), its)
+            for wing, its in rooms.items()
+        ]
+
+    def shortcomings(self) -> list[str]:
+        if not self.live_count:
+            return [f"Nothing that you may read has been pushed to {self.server.address}."]
+        if missing := self.live_count - self.embedded_count:
+            return [
+                f"{missing} of {self.live_count} drawers were pushed without vectors and are found"
+                " by keyword only."
+            ]
+        return []
+
+    def scan(
+        self, terms: Mapping[str, float], vector: NDArray[np.float32] | None, filters: Filters
+    ) -> Scan:
+        return ReplicaScan(self.server, self._corpus, terms, vector, filters)
+
+    def around(self, drawer_id: int, reach: int | None) -> list[Hit]:
+        """Of several homes' copies, the one that was pushed first."""
+        reach = _WHOLE if reach is None else min(reach, _WHOLE)
+        for _, source, handle in self.server.run(statements.COPIES, {"id": drawer_id}):
+            span = {"source": source, "first": handle - reach, "last": handle + reach}
+            return [Hit(*row[1:]) for row in self.server.run(statements.AROUND, span)]
+        return []
