@@ -9,6 +9,7 @@ from pathlib import Path
 
 from recall import Hit, Recall
 from recall.embed.cross_encoder import CrossEncoder
+from recall.eval import packing
 from recall.eval.cache import EmbeddingCache
 from recall.eval.run import Ranking, Run, Settings
 from recall.eval.suites import SUITES
@@ -47,6 +48,8 @@ def _answer_each(
                         by_turn = view.level == "turn"
                         options = {"per_source": 0 if by_turn else 1}
                         run.ask(memory, view, question, partial(_ranking, by_turn=by_turn), options)
+                        if by_turn:
+                            view.packed.append(packing.shares(memory, question))
                 yield question
 
 

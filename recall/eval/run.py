@@ -47,6 +47,7 @@ class View:
     level: str
     description: str
     answers: dict[str, list[Answer]] = field(default_factory=dict)
+    packed: list[dict[str, float]] = field(default_factory=list)  # `packing.shares`
 
     @property
     def name(self) -> str:

@@ -1,13 +1,14 @@
 """A finished run as JSON: what `--json` prints, `--baseline` reads and the reports show."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from recall import __version__
-from recall.eval import metrics
+from recall.eval import metrics, packing
 from recall.eval.run import Answer, Run, View
 
 Summary = dict[str, Any]
@@ -35,12 +36,14 @@ def summarize(run: Run) -> Summary:
 
 def _view(run: Run, view: View) -> Summary:
     variants = {name: _variant(run, view, answers) for name, answers in view.answers.items()}
+    variants["hybrid"]["metrics"] |= _means(view.packed)  # where a baseline holds them too
     judged = next(iter(view.answers.values()))
     per_query = (_figures(run, view, answer) for answer in judged)
     return {
         "description": view.description,
         "questions": len(judged),
         "variants": variants,
+        "packs": list(_packs(view)) if view.packed else [],
         # One figure a query: enough to say which got worse.
         "queries": {
             answer.question.id: round(
@@ -49,6 +52,15 @@ def _view(run: Run, view: View) -> Summary:
             for answer, figures in zip(judged, per_query, strict=True)
         },
     }
+
+
+def _packs(view: View) -> Iterator[Summary]:
+    """The interval is that of the pack's lead, question by question."""
+    for budget in packing.BUDGETS:
+        shares = np.array([[it[f"pack@{budget}"], it[f"cut@{budget}"]] for it in view.packed])
+        pack, cut = shares.mean(axis=0).round(_DIGITS).tolist()
+        (interval,) = metrics.intervals(shares[:, :1] - shares[:, 1:]).round(_DIGITS).tolist()
+        yield {"budget": budget, "pack": pack, "cut": cut, "lead": interval}
 
 
 def _variant(run: Run, view: View, answers: list[Answer]) -> Summary:

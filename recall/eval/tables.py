@@ -63,6 +63,17 @@ def view_tables(summary: Summary, view: Summary) -> Iterator[Table]:
             for it in [variants[variant]["by_type"][kind]]
         ]
         yield Table("By type:", [["type", "search", "questions", *names], *rows])
+    if packs := view["packs"]:
+        rows = [
+            [
+                str(it["budget"]),
+                *_figures(it, ["pack", "cut"]),
+                "{:+.3f} to {:+.3f}".format(*it["lead"]),
+            ]
+            for it in packs
+        ]
+        header = ["tokens", "context pack", "search, cut off", "lead, 95% interval"]
+        yield Table("The share of the evidence that is whole within a budget:", [header, *rows])
 
 
 def worse_table(summary: Summary) -> Table | None:
