@@ -1,11 +1,12 @@
 """The text that an agent is given: blocks within a budget, after the standing lessons."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from recall.errors import UsageError
 from recall.home import PathLike
 from recall.library import Library
+from recall.memory.lessons import Lessons
 from recall.remembered import Lesson, Record
 from recall.text.budget import tokens
 from recall.text.quoting import PREAMBLE, quote
@@ -26,6 +27,7 @@ class Frame:
         if budget < SMALLEST_BUDGET:
             raise UsageError(f"The budget must be at least {SMALLEST_BUDGET} tokens.")
         self.budget, self.left = budget, budget - cost(PREAMBLE)
+        self.notes: list[str] = []
         self._blocks: list[str] = []
 
     @property
@@ -42,7 +44,7 @@ class Frame:
                 return True
         return False
 
-    def add_records(self, records: Iterable[Kept], kind: str) -> tuple[Kept, ...]:
+    def add_records(self, records: Sequence[Kept], kind: str) -> tuple[Kept, ...]:
         """Those that fit their share, best first. Half a rule would mislead, so none is cut."""
         room, kept = min(int(self.budget * SHARE), self.left), list[Kept]()
         for record in records:
@@ -50,10 +52,14 @@ class Frame:
                 kept.append(record)
         if kept:
             self.add(_listed(kept, kind))
+        if len(kept) < len(records):
+            self.notes.append(f"Only {len(kept)} of the {len(records)} {kind} fit this budget.")
         return tuple(kept)
 
-    def add_lessons(self, library: Library, folder: PathLike | None) -> tuple[Lesson, ...]:
-        return self.add_records(list[Lesson](), "lessons")
+    def add_lessons(
+        self, library: Library, folder: PathLike | None, wing: str | None
+    ) -> tuple[Lesson, ...]:
+        return self.add_records(Lessons(library).active(folder, wing), "lessons")
 
 
 def _listed(records: Sequence[Record], kind: str) -> str:

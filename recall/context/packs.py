@@ -13,7 +13,7 @@ from recall.library import Library
 from recall.records import BUDGET, TOP_K, Hit
 from recall.remembered import Fact, Lesson
 from recall.search.excerpt import excerpt
-from recall.search.filters import FilterOptions
+from recall.search.filters import FilterOptions, names
 from recall.search.query import Query
 from recall.text.budget import tokens
 
@@ -68,10 +68,10 @@ def pack(
     now: date | None = None,
     **filters: Unpack[FilterOptions],
 ) -> Pack:
-    """`folder` is where the work is done, which decides the lessons that apply."""
+    """The lessons are those of the wing that is named or preferred, or else of the `folder`."""
     frame = Frame(budget)
     found = library.search(task, depth(budget), per_source=0, now=now, prefer=prefer, **filters)
-    lessons = frame.add_lessons(library, folder)
+    lessons = frame.add_lessons(library, folder, next(iter(names(filters.get("wing"))), prefer))
     facts = frame.add_records(found.facts, "current facts")
     thin = found.weak and not facts
     if thin:
@@ -83,7 +83,8 @@ def pack(
     for quotation in quotations:
         frame.add(quotation.text)
     passages = tuple(stretch for it in quotations for stretch in it.stretches)
-    return Pack(task, budget, frame.text or NO_ROOM, lessons, facts, passages, thin, found.notes)
+    notes = found.notes + frame.notes
+    return Pack(task, budget, frame.text or NO_ROOM, lessons, facts, passages, thin, notes)
 
 
 def depth(budget: int) -> int:

@@ -11,9 +11,9 @@ _SENTENCE_END = re.compile(r"(?<!\.\w\.)(?<=[.!?])\s+(?![a-z])|(?<=[。！？])"
 _QUESTION_MARKS = ("?", "？", "؟")
 
 _DECIDED = re.compile(
-    r"""\b(?: (?:i|we)(?:'ve|[ ]have)?[ ]
+    r"""\b(?: (?:i|we)(?:['’]ve|[ ]have)?[ ]
             (?:decided|chose|chosen|opted|agreed|settled[ ]on|went[ ]with)
-        | (?:let'?s|we'll|we[ ]will)[ ](?:use|keep|stick|switch|drop|stay|not)
+        | (?:let['’]?s|we['’]ll|we[ ]will)[ ](?:use|keep|stick|switch|drop|stay|not)
         | (?:go|going|stick|sticking)[ ]with )\b
       | ^(?:decision:|decided\b|chose\b|went[ ]with\b)
       | 决定|決定|改用|采用|ことにし|にしましょう|採用|기로[ ]?(?:했|하|결정)|결정했""",
@@ -21,7 +21,7 @@ _DECIDED = re.compile(
 )
 _ORDERED = re.compile(
     r"""^(?:(?:no|ok|okay|yes|actually|please|and|but|also),?[ ])*
-        (?:use|keep|switch|don't(?![ ](?:know|worry|think))|do[ ]not|never(?![ ]mind)|always)\b
+        (?:use|keep|switch|don['’]t(?![ ](?:know|worry|think))|do[ ]not|never(?![ ]mind)|always)\b
       | \b(?:instead|from[ ]now[ ]on)\b | 不要|ないでください|지[ ]?마""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -32,8 +32,8 @@ _LEFT_HEADING = re.compile(
 )
 _LEFT = re.compile(
     r"""\b(?: still[ ](?:needs?|fail\w*|missing|open|broken|to[ ]|ha(?:s|ve)[ ]to) | not[ ]yet
-        | (?:have|has|did|could|is|are)(?:n't|[ ]not)\b.*\byet | remains?[ ](?:to|open)
-        | left[ ]to[ ]do | next[ ]step | you(?:'ll|[ ]will)[ ]need[ ]to )
+        | (?:have|has|did|could|is|are)(?:n['’]t|[ ]not)\b.*\byet | remains?[ ](?:to|open)
+        | left[ ]to[ ]do | next[ ]step | you(?:['’]ll|[ ]will)[ ]need[ ]to )
       | ^(?:todo|next|remaining): | 还需要|尚未|还没|まだ|未対応|아직""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -85,7 +85,7 @@ def _says_left(text: str, cue: re.Pattern[str]) -> bool:
 
 
 def _lines(text: str) -> list[str]:
-    lines = _CODE_BLOCK.sub("", text).replace("’", "'").split("\n")
+    lines = _CODE_BLOCK.sub("", text).split("\n")
     return list(filter(None, map(str.strip, lines)))
 
 

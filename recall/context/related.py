@@ -10,11 +10,12 @@ from recall.context.linking import Backlink, Link, Links
 from recall.errors import UsageError
 from recall.library import Library
 from recall.records import TOP_K, Hit
+from recall.search import confidence
 from recall.text import context
 
 MOST_BACKLINKS = 200
 MOST_TUNNELS = 5
-SAME_TOPIC = 0.5  # the cosine, where unrelated texts have 0
+SAME_TOPIC = 0.22  # a cosine's lead over chance; unrelated vaults' nearest seldom reach it
 
 _TUNNEL_DEPTH = 50
 # These read a query as a question: whom it asks about, and when.
@@ -79,14 +80,17 @@ def related(library: Library, id: str, top_k: int = TOP_K) -> Related:
 def _tunnels(library: Library, topic: str, wing: str) -> tuple[Tunnel, ...]:
     """By meaning alone: a cosine says how near two texts are, and not just which is the nearest."""
     with library.lock, library.viewing() as view:
-        others = [it.name for it in view.wings if it.name != wing and library.sees(it.name)]
+        others = {
+            it.name: it.drawers for it in view.wings if it.name != wing and library.sees(it.name)
+        }
     if not others:
         return ()
+    least = confidence._chance_cosine(sum(others.values())) + SAME_TOPIC
     rooms: dict[tuple[str, str], list[Hit]] = {}
     for hit in library.search(
         topic, _TUNNEL_DEPTH, mode="semantic", per_source=1, explain=True, wing=others
     ):
-        if (hit.explain or {}).get("cosine", 0) >= SAME_TOPIC:
+        if (hit.explain or {}).get("cosine", 0) >= least:
             rooms.setdefault((hit.wing, hit.room), []).append(hit)
     found = (Tunnel(*place, len(hits), hits[0]) for place, hits in rooms.items())
     return tuple(islice(found, MOST_TUNNELS))

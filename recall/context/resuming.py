@@ -99,7 +99,7 @@ def resume(
         notes += [] if found else [_why_none(project, all, agent, start)]
         if all and not (start or agent):
             return _listing(frame, found, notes)
-        lessons = frame.add_lessons(library, folder) if project == library.project(folder) else ()
+        lessons = () if all else frame.add_lessons(library, folder, project)
         most = MOST_IN_TIMELINE if start else 1 if agent else RECENT
         with (index := library.indexer.databases.index).read():
             digests = tuple(digest(index, it) for it in found[:most])
@@ -114,7 +114,7 @@ def resume(
                 ending = briefs.add_ending(frame, digests[0], last)
             else:
                 briefs.add_digests(frame, digests)
-    return Resumption(project, frame.text, lessons, digests, (), tuple(ending), notes)
+    return Resumption(project, frame.text, lessons, digests, (), tuple(ending), notes + frame.notes)
 
 
 def _wings(library: Library) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from recall.errors import BusyError
 from recall.ingest import roots
+from recall.ingest.privacy.markings import is_in_private_folder
 from recall.library import Library
 from recall.store import conversations
 from recall.store.conversations import Conversation, Lineage
@@ -41,6 +42,10 @@ def of(library: Library, wings: Iterable[str]) -> list[Thread]:
         found = conversations.listing(index, wings)
     lineages = conversations.lineages(databases.archive, (it.key for it in found))
     lineages = defaultdict(Lineage, lineages)
+    # A folder that was marked since the last sync is private already.
+    folders = {it.folder for it in lineages.values() if it.folder}
+    private = set(filter(is_in_private_folder, folders))
+    found = [it for it in found if lineages[it.key].folder not in private]
     threads = []
     for family in _families(sorted(found, key=lambda it: (it.ended, it.key)), lineages):
         if own := tuple(it for it in family if not lineages[it.key].subagent):

@@ -4,6 +4,7 @@ import pytest
 
 from recall import Recall
 from recall.errors import UsageError
+from recall.ingest.privacy.markings import FOLDER_MARKER
 from recall.text.budget import tokens
 
 
@@ -208,3 +209,9 @@ def test_the_command_reads_well_and_says_when_there_is_nothing(agents, run, monk
     assert "\n  Open: Backfill old orders\n" in run("resume").out
     assert run("resume", "--all", "--json").json["projects"][0]["name"] == "shop"
     assert run("resume", "--since", "never").status == 2
+
+
+def test_a_folder_marked_private_is_not_resumed_even_before_a_sync(agents, week, resume, memory):
+    assert resume().text
+    (agents.shop / FOLDER_MARKER).touch()
+    assert memory.resume(folder=agents.shop).text == ""
