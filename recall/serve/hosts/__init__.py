@@ -1,0 +1,1 @@
+"""Registering `recall` in the settings of the programs that agents run in."""
