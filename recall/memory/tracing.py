@@ -23,12 +23,15 @@ class Trace:
         self._lock = threading.Lock()
 
     def record(self, via: str, query: str, hits: Sequence[Hit], session: str | None = None) -> None:
+        self.record_ids(via, query, [hit.id for hit in hits], session)
+
+    def record_ids(self, via: str, query: str, ids: Sequence[str], session: str | None) -> None:
         with self._recording():
             if (settings := config.load(self._library.home)).trace:
                 # Cut only after scrubbing: half a secret would not be recognised.
                 kept = Scrubber(settings.privacy.allow)(query)[:_LONGEST_QUERY]
                 kept = kept.encode("utf-8", "replace").decode()
-                self._file.add(via, session, kept, [hit.id for hit in hits])
+                self._file.add(via, session, kept, ids)
 
     def opened(self, via: str, id: str) -> None:
         """A drawer that no recorded search returned gets an entry without a query."""
@@ -36,6 +39,15 @@ class Trace:
             if config.load(self._library.home).trace and not self._file.mark_opened(id):
                 self._file.add(via, None, "", [id])
                 self._file.mark_opened(id)
+
+    def news(self, session: str, ids: Sequence[str]) -> list[str]:
+        """Those that the session has not had, and now has. This is kept with the trace off too."""
+        with self._lock:
+            return self._file.tell(session, ids) if ids else []
+
+    def start_afresh(self, session: str) -> None:
+        with self._lock:
+            self._file.untell(session)
 
     def recent(self, limit: int = 20) -> list[Entry]:
         """The latest first."""
