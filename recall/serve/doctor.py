@@ -1,0 +1,150 @@
+"""Whether all that an agent depends on works, and the command that mends what does not."""
+
+import shlex
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from recall import home as homes
+from recall.api import Recall
+from recall.errors import ModelUnavailableError, RecallError
+from recall.reports import Report, Status
+from recall.search.filters import is_among
+from recall.serve.hosts import catalog
+from recall.serve.hosts.catalog import Host, Scope
+from recall.serve.hosts.launching import Launch
+from recall.serve.hosts.setup import Setup
+from recall.store import trace
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`fix` is a command. A finding that is `ok` may have one too, as a suggestion."""
+
+    area: str
+    ok: bool
+    detail: str
+    fix: str | None = None
+
+
+@dataclass
+class Diagnosis(Report):
+    ok: bool
+    findings: list[Finding]
+
+
+def diagnose(memory: Recall) -> Diagnosis:
+    """It changes nothing of the user's and downloads nothing."""
+    doctor = _Doctor(memory)
+    findings = [*_guarded("index", doctor.index)]
+    for host in catalog.hosts():
+        scopes = {path: scope for scope, path in reversed([*host.files.items()])}
+        for scope in reversed(scopes.values()):  # in the user's own folder, the two are one
+            findings += _guarded(host.name, partial(doctor.host, host, scope))
+    findings += (
+        Finding("hooks", False, failure, doctor.command("trace", "--clear"))
+        for failure in trace.failures(memory.home)
+    )
+    return Diagnosis(all(it.ok for it in findings), findings)
+
+
+def _guarded(area: str, check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
+    """One fault hides no other. An error's own message names the way out."""
+    try:
+        yield from check()
+    except (RecallError, OSError) as error:
+        yield Finding(area, False, str(error))
+
+
+class _Doctor:
+    def __init__(self, memory: Recall) -> None:
+        self.memory = memory
+        self.wings: list[str] | None = None  # known once the index has been read
+
+    def command(self, *words: str, home: str | None = None) -> str:
+        home = home or str(self.memory.home)
+        named = [] if homes.locate(home) == homes.locate(None) else ["--home", home]
+        return shlex.join(["recall", *words, *named])
+
+    def index(self) -> Iterator[Finding]:
+        verified = self.memory.verify() if self.memory.indexer.databases.exist else None
+        if verified and not verified.ok:
+            damage = " ".join(verified.problems)
+            mend = ("restore", "BACKUP") if "`recall restore`" in damage else ("rebuild",)
+            yield Finding("index", False, damage, self.command(*mend))
+            return
+        if not verified or not ((status := self.memory.status()).drawers or status.roots):
+            yield Finding("index", False, "Nothing is indexed yet.", self.command("init"))
+            return
+        self.wings = [wing.name for wing in status.wings]
+        detail = " ".join([f"{status.drawers:,} drawers, whole.", *verified.notes])
+        yield Finding("index", True, detail, self.command("sync") if verified.notes else None)
+        yield from self._model(status)
+        for root in status.roots:
+            if root.reachable:
+                yield Finding("root", True, root.path)
+            else:
+                detail = f"{root.path} is unreachable. Mount it, or stop following it."
+                yield Finding("root", False, detail, self.command("sources", "--remove", root.path))
+
+    def _model(self, status: Status) -> Iterator[Finding]:
+        models, databases = self.memory.indexer.models, self.memory.indexer.databases
+        try:
+            if status.model:
+                models.of_vectors(status.model).embed_query("a test")
+        except ModelUnavailableError as error:
+            yield Finding("model", False, f"{error}.", self.command("sync"))
+            return
+        if missing := status.drawers - status.embedded:
+            detail = f"{missing:,} drawers have no vector, and are found by keyword only."
+            yield Finding("model", False, detail, self.command("sync"))
+        elif status.model:
+            advice = models.advice(databases.archive, databases.index)
+            yield Finding("model", True, " ".join([f"{status.model} answers.", *advice]))
+
+    def host(self, host: Host, scope: Scope) -> Iterator[Finding]:
+        setup = Setup(host, scope)
+        server, hooks = setup.server(), setup.hooks()
+        if not (launch := server or next(iter(hooks.values()), None)):
+            if scope == "user" and host.files[scope].exists():
+                fix = self.command("connect", host.name, *["--hooks"] * bool(host.hooks))
+                yield Finding(host.name, True, "Not connected for all projects.", fix)
+            return
+        words = ["connect", host.name, *["--scope", scope] * (scope != "user")]
+        words += [word for wing in launch.wings for word in ("--wing", wing)]
+        words += ["--hooks"] * bool(hooks) + ["--read-only"] * launch.read_only
+        if faults := list(self._faults(setup, launch)):
+            fix = self.command(*words, home=launch.home if _is_home(launch.home) else None)
+            yield from (Finding(host.name, False, fault, fix) for fault in faults)
+            return
+        home = homes.locate(launch.home)
+        details = [f"Connected in {setup.server_file.path}", "with hooks" if hooks else ""]
+        details.append("" if home == self.memory.home else f"to the home {home}")
+        yield Finding(host.name, True, f"{', '.join(filter(None, details))}.")
+        if hooks and setup.hooks_file.get([]).get("disableAllHooks"):
+            detail = f"Its hooks are off; take disableAllHooks out of {setup.hooks_file.path}."
+            yield Finding(host.name, False, detail)
+        if home == self.memory.home and self.wings is not None:
+            for wing in (it for it in launch.wings if not is_among(it, self.wings or [""])):
+                fix = self.command("ingest", "FOLDER", "--wing", wing)
+                yield Finding(host.name, False, f"It may see {wing!r}, which is no wing.", fix)
+
+    def _faults(self, setup: Setup, launch: Launch) -> Iterator[str]:
+        hooks = setup.hooks()
+        launches = [launch, *hooks.values()]
+        if not setup.server():
+            yield "It has hooks but no server."
+        if hooks and (missing := [event for event in setup.events if event not in hooks]):
+            yield f"It lacks the hooks for {', '.join(missing)}."
+        for program in sorted({it.program[0] for it in launches}):
+            if not shutil.which(program):
+                yield f"It runs {program}, which is not there."
+        if launch.home and not _is_home(launch.home):
+            yield f"It reads the home {launch.home}, which is not there."
+        if len({(it.home, tuple(it.wings), it.read_only) for it in launches}) > 1:
+            yield "Its server and hooks differ in their home or their limits."
+
+
+def _is_home(folder: str | None) -> bool:
+    return bool(folder) and (homes.locate(folder) / homes.ARCHIVE).exists()
