@@ -3,6 +3,7 @@
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import date as Date  # noqa: N812 (`date` is a parameter's name here)
 from functools import cached_property
 from hashlib import sha256
@@ -11,7 +12,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from recall import home as homes
-from recall.errors import UsageError
+from recall.errors import NotFoundError, UsageError
 from recall.home import PathLike
 from recall.ingest import additions, rebuilding, roots
 from recall.library import Library
@@ -274,6 +275,15 @@ class Recall(Library):
             return forgetting.forget(
                 self.indexer, named, whole_source=source, soft=soft, dry_run=dry_run
             )
+
+    def hide(self, record: str) -> Forgetting:
+        """A soft `forget` that reaches only records in `memory/`: what an agent may do."""
+        from recall.memory.history import is_record
+
+        if not is_record(self, record):
+            raise NotFoundError(f"There is no record {record}; only the user can forget the rest.")
+        report = self.forget(record, soft=True)
+        return replace(report, remains=[f"its file, until the user runs `recall forget {record}`"])
 
     def lift(self, target: PathLike | None = None, *, wing: str | None = None) -> Forgetting:
         """Undoes a `forget`, as far as the text is still in the archive or in its file."""

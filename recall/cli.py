@@ -29,7 +29,8 @@ def run(arguments: list[str]) -> int:
         if status == INTERRUPTED:
             warn("Interrupted. Nothing is lost: the same command picks up from here.")
         return status
-    warn(f"recall: {' '.join(message.splitlines())}")
+    is_help = message.startswith("Usage:")  # of a group that was given no command
+    warn(message if is_help else f"recall: {' '.join(message.splitlines())}")
     return status
 
 

@@ -1,5 +1,6 @@
 """The reading side of a home, on which memory and context packs are built."""
 
+import copy
 import os
 import re
 import threading
@@ -8,7 +9,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 from recall import config
 from recall import home as homes
@@ -20,7 +21,7 @@ from recall.ingest import placement, roots
 from recall.ingest.indexer import Indexer
 from recall.ingest.models import Loader, Models
 from recall.records import DRAWER_ID, PER_SOURCE, TOP_K, Hit, Mode, Passage, Results, Source
-from recall.remembered import Fact
+from recall.remembered import USER, Fact
 from recall.reports import Progress, Status, no_progress
 from recall.search import filters as filtering
 from recall.search.engine import Search
@@ -53,7 +54,7 @@ class Library:
         makes whichever one the home asks for.
         """
         self.home: Path = homes.locate(home)
-        self.wings, self.author = names(wings), author or "user"
+        self.wings, self.author = names(wings), (author or USER).strip().lower()
         self.remote = config.load(self.home).remote if remote is None else remote
         self.reranker = reranker or CrossEncoder(self.home / "models")
         databases = Databases(self.home)
@@ -97,7 +98,7 @@ class Library:
                 found.append(search.run())
             return found[-1]
 
-        hits, notes = self._current(find)
+        hits, notes = self.current(find)
         last = found[-1]
         facts = self._facts(request, now)
         weak, notes = last.weak or not hits, notes + last.notes
@@ -116,7 +117,7 @@ class Library:
                 drawers = view.around(int(id, 16), None if source else neighbors)
             return [hit for hit in drawers if self.sees(hit.wing)]
 
-        drawers, _ = self._current(find)
+        drawers, _ = self.current(find)
         if not drawers:
             raise NotFoundError(
                 f"There is no drawer {id}. Its text may have changed; search again."
@@ -153,6 +154,12 @@ class Library:
             return wing if wing and self.sees(wing) else None
         return None
 
+    def acting_as(self, author: str) -> Self:
+        """The same open home, signing what it remembers with another name."""
+        other = copy.copy(self)
+        other.author = author.strip().lower()
+        return other
+
     def sees(self, wing: str) -> bool:
         return filtering.is_among(wing, self.wings)
 
@@ -161,7 +168,7 @@ class Library:
         view: AbstractContextManager[Snapshot] = self.store.viewing()
         return view
 
-    def _current(self, find: Callable[[], Sequence[Hit]]) -> tuple[tuple[Hit, ...], list[str]]:
+    def current(self, find: Callable[[], Sequence[Hit]]) -> tuple[tuple[Hit, ...], list[str]]:
         """What `find` gives once the index agrees with the files. A replica's are elsewhere."""
         with self.lock:
             if self.remote:

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Any, ClassVar, Literal
 
+USER = "user"  # the author of what the person says
+
 Status = Literal["candidate", "active", "retired"]
 Tier = Literal["principle", "rule", "technique", "example"]
 Scope = Literal["worktree", "project", "everywhere"]
@@ -20,7 +22,7 @@ class Record:
     text: str = ""
     wing: str = "default"
     created: str = ""
-    author: str = "user"
+    author: str = USER
 
     @property
     def is_history(self) -> bool:

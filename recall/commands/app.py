@@ -1,55 +1,61 @@
 """Assembling the commands into one app."""
 
+import keyword
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from recall import __version__
 from recall.commands.common import Home
 
-# By task, each command's name and the module that has it.
-GROUPS = {
+# What `--help` shows: by task, a line for each few commands. A command is `module.name`.
+OVERVIEW = {
     "Find": {
-        "search": "search",
-        "show": "search",
-        "related": "context",
-        "context": "context",
-        "resume": "context",
-        "hybrid-search": "search",
-        "lexical-search": "search",
-        "semantic-search": "search",
+        "search.search": "Passages, by keywords and by meaning",
+        "search.hybrid-search search.lexical-search search.semantic-search": "Both, or one side",
+        "search.show context.related": "A hit in full, and what is tied to it",
+        "context.context context.resume": "A cited pack for a task; where work stopped",
     },
-    "Index": dict.fromkeys(("init", "ingest", "sync", "watch", "sources", "status"), "indexing"),
+    "Index": {
+        "indexing.init indexing.ingest": "Find your notes and conversations, or name them",
+        "indexing.sync indexing.watch": "Bring the index up to date, or keep it so",
+        "indexing.status indexing.sources": "What is indexed, and from where",
+    },
     "Remember": {
-        "remember": "remembering",
-        "fact": "facts",
-        "check": "checking",
-        "lesson": "lessons",
-        "review": "checking",
-        "handoff": "handoffs",
-        "log": "remembering",
-        "undo": "remembering",
+        "remembering.remember facts.fact checking.check": "Keep notes and facts; check a draft",
+        "lessons.lesson checking.review handoffs.handoff": "Lessons and messages for agents",
+        "remembering.log remembering.undo": "See or revert what was remembered",
     },
-    "Serve": {"connect": "hosts", "mcp": "agents", "serve": "serving", "trace": "hosts"},
-    "Keep": {
-        "forget": "safekeeping",
-        "backup": "safekeeping",
-        "restore": "safekeeping",
-        "export": "safekeeping",
-        "import": "safekeeping",
-        "push": "sharing",
+    "Serve": {
+        "hosts.connect agents.mcp agents.hook": "Agents",
+        "serving.serve sharing.push": "A web page and REST; a team, on PostgreSQL",
     },
-    "Check": {
-        "doctor": "hosts",
-        "verify": "indexing",
-        "rebuild": "indexing",
-        "bench": "bench",
-        "feedback": "remembering",
+    "Look after": {
+        "safekeeping.forget hosts.trace": "Erase for good; see what agents were told",
+        "safekeeping.backup safekeeping.restore": "Copy what cannot be made again",
+        "safekeeping.export safekeeping.import": "Move wings, as JSON Lines or Markdown",
+        "hosts.doctor indexing.verify indexing.rebuild": "Find and mend faults",
+        "bench.bench remembering.feedback": "Measure the search",
     },
 }
-_MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
+MODULES = {
+    name: module
+    for lines in OVERVIEW.values()
+    for line in lines
+    for module, name in (command.split(".") for command in line.split())
+}
+
+
+class _ByTask(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for task, lines in OVERVIEW.items():
+            formatter.write(f"{task}:\n")
+            for line, summary in lines.items():
+                names = ", ".join(command.partition(".")[2] for command in line.split())
+                formatter.write(f"  {names:<24}  {summary}\n")
 
 
 def recall(
@@ -66,13 +72,16 @@ def recall(
 
 def create_app(only: str | None = None) -> typer.Typer:
     """Setting up every command takes longer than a search, so a known one is set up alone."""
-    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    whole = only not in MODULES
+    app = typer.Typer(
+        cls=_ByTask, add_completion=whole, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
     app.callback(invoke_without_command=True)(recall)
-    for name in [only] if only in _MODULES else _MODULES:
-        if not find_spec(f"recall.commands.{_MODULES[name]}"):
+    for name in MODULES if whole else [str(only)]:
+        if not find_spec(f"recall.commands.{MODULES[name]}"):
             continue
-        module = import_module(f"recall.commands.{_MODULES[name]}")
-        command = getattr(module, name.replace("-", "_").replace("import", "import_"), None)
+        module = import_module(f"recall.commands.{MODULES[name]}")
+        command = getattr(module, name.replace("-", "_") + "_" * keyword.iskeyword(name), None)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         elif command:

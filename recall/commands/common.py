@@ -20,7 +20,7 @@ Home = Annotated[
     Path | None,
     typer.Option(
         metavar="DIR",
-        help="Where recall keeps its data. Default: $RECALL_HOME, or your data folder.",
+        help="Where data is kept, if not $RECALL_HOME.",
     ),
 ]
 Remote = Annotated[

@@ -7,7 +7,7 @@ from recall.errors import UsageError
 from recall.library import Library
 from recall.memory.writing import Saved, changing, records_of
 from recall.records import DEFAULT_WING
-from recall.remembered import Handoff
+from recall.remembered import USER, Handoff
 from recall.search.filters import Names, names
 from recall.text.budget import tokens
 
@@ -96,4 +96,4 @@ def _is_open(handoff: Handoff) -> bool:
 
 def _is_withdrawn(handoff: Handoff) -> bool:
     """The person's acknowledgement closes it for all."""
-    return "user" in handoff.acknowledged
+    return USER in handoff.acknowledged

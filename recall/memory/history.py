@@ -9,7 +9,7 @@ from recall.ingest import remembered
 from recall.ingest.privacy.forgotten import WHOLE
 from recall.library import Library
 from recall.memory.writing import changing
-from recall.store import journal
+from recall.store import journal, record_table
 from recall.store.journal import Change
 from recall.store.sources import RECORD_MARK
 
@@ -24,6 +24,13 @@ def log(library: Library, record: str | None, limit: int) -> list[Change]:
             if not wanted or any(edit.record == wanted for edit in change.edits)
         )
         return list(reversed(deque(found, limit)))
+
+
+def is_record(library: Library, id: str) -> bool:
+    with library.lock:
+        library.indexer.prepare_to_read()
+        rows = record_table.with_id(library.indexer.databases.index, id.strip().lower())
+    return any(row.record and library.sees(row.wing) for row in rows)
 
 
 def undo(library: Library, id: str | None, why: str | None) -> Change:

@@ -1,0 +1,1 @@
+"""The eight MCP tools. Each only translates a call to `Recall`."""
