@@ -53,7 +53,10 @@ def changing(library: Library, action: str, why: str | None = None) -> Iterator[
             yield draft
             paths = draft.commit(action, why)
         if slots := paths and vectors.backlog(indexer.databases.index, paths):
-            draft.notes += indexer.embed(slots)[1]
+            try:
+                draft.notes += indexer.embed(slots)[1]
+            except RecallError as error:  # the change is made, so the caller must not try again
+                draft.notes.append(f"It is found by keyword only for now: {error}")
         vectors.free_unused(indexer.databases.index)
 
 

@@ -94,3 +94,11 @@ def test_the_shell_reads_stdin_and_knows_its_project(run, tmp_path, monkeypatch)
     assert "Crème" in run("log").out
     assert run("undo").status == 0
     assert run("show", saved["id"]).status == 1
+
+
+def test_a_note_is_kept_whatever_is_wrong_with_the_model(run, home):
+    home.mkdir()
+    (home / "config.toml").write_text('model = "nonsense"')
+    saved = run("remember", "The heron.", "--json")
+    assert saved.status == 0
+    assert "keyword only" in saved.json["notes"][0]

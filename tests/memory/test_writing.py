@@ -127,7 +127,7 @@ def test_eight_processes_lose_nothing(home):
         "    memory.remember('All say this.', tags=sys.argv[1])"
     )
     home.mkdir()
-    (home / "config.toml").write_text('model = "ngrams:256"')
+    (home / "config.toml").write_text('model = "ngrams"')
     writers = [subprocess.Popen([sys.executable, "-c", script, f"w{n}"]) for n in range(8)]
     assert [writer.wait() for writer in writers] == [0] * 8
     with Recall() as memory:
