@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from recall.memory.writing import Saved
     from recall.remembered import Feedback, Note
     from recall.store.journal import Change
+    from recall.upkeep.pushing import Push
 
 __all__ = ["SIGNALS", "FilterOptions", "Recall"]
 
@@ -53,12 +54,13 @@ class Recall(Library):
         *,
         prefer: str | None = None,
         folder: PathLike | None = None,
+        now: Date | None = None,
         **filters: Unpack[FilterOptions],
     ) -> "Pack":
         """The most useful passages that fit the budget of tokens, each with its citation."""
         from recall.context.packs import pack
 
-        return pack(self, task, budget, prefer=prefer, folder=folder, **filters)
+        return pack(self, task, budget, prefer=prefer, folder=folder, now=now, **filters)
 
     def resume(
         self,
@@ -179,13 +181,22 @@ class Recall(Library):
         return Trace(self)
 
     def push(
-        self, url: str, wings: Names = None, *, all: bool = False, dry_run: bool = False
-    ) -> Any:
-        """Brings a replica on PostgreSQL up to date with some wings, or with all."""
+        self,
+        url: str,
+        wings: Names = None,
+        *,
+        all: bool = False,
+        shards: Names = None,
+        dry_run: bool = False,
+    ) -> "Push":
+        """Brings a replica on PostgreSQL up to date with some wings, or with all.
+
+        `shards` are the URLs of servers to spread a new replica over.
+        """
         from recall.upkeep import pushing
 
         with self.lock:
-            return pushing.push(self.indexer, url, names(wings), all, dry_run)
+            return pushing.push(self.indexer, url, names(wings), all, dry_run, names(shards))
 
     def ingest(
         self,

@@ -9,7 +9,11 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+<<<<<<< HEAD
 from typing import Any, Self, Unpack
+=======
+from typing import Unpack
+>>>>>>> 428626a (Add the command push, and trust a replica's model only if the home chose it)
 
 from recall import config
 from recall import home as homes
@@ -17,7 +21,7 @@ from recall.embed import Embedder, Reranker
 from recall.embed.cross_encoder import CrossEncoder
 from recall.errors import NotFoundError, UsageError
 from recall.home import PathLike
-from recall.ingest import placement, roots
+from recall.ingest import placement, remote_models, roots
 from recall.ingest.indexer import Indexer
 from recall.ingest.models import Loader, Models
 from recall.records import DRAWER_ID, PER_SOURCE, TOP_K, Hit, Mode, Passage, Results, Source
@@ -31,7 +35,7 @@ from recall.search.request import Request
 from recall.store import catalog
 from recall.store.databases import Databases
 from recall.store.local import LocalStore
-from recall.store.snapshot import Snapshot
+from recall.store.protocol import Store, View
 from recall.upkeep import freshness, health, named_facts
 
 
@@ -60,7 +64,7 @@ class Library:
         databases = Databases(self.home)
         self.indexer = Indexer(databases, Models(self.home, embedder, load_model), progress)
         self.lock = threading.RLock()
-        self.store: Any = LocalStore(databases)
+        self.store: Store = LocalStore(databases)
         if self.remote:
             from recall.store.postgres.replica import Replica
 
@@ -163,10 +167,9 @@ class Library:
     def sees(self, wing: str) -> bool:
         return filtering.is_among(wing, self.wings)
 
-    def viewing(self) -> AbstractContextManager[Snapshot]:
+    def viewing(self) -> AbstractContextManager[View]:
         """One consistent view of the store. Hold `lock` around it."""
-        view: AbstractContextManager[Snapshot] = self.store.viewing()
-        return view
+        return self.store.viewing()
 
     def current(self, find: Callable[[], Sequence[Hit]]) -> tuple[tuple[Hit, ...], list[str]]:
         """What `find` gives once the index agrees with the files. A replica's are elsewhere."""
@@ -188,7 +191,6 @@ class Library:
             return tuple(named_facts.named_in(self.indexer, request.query.text, day, is_seen))
 
     def _embedder_of(self, name: str) -> Embedder:
-        embedder = self.indexer.models.of_vectors(name)
-        if self.remote:  # no ingest on this machine has fetched it
-            embedder.fetch()
-        return embedder
+        if self.remote:
+            return remote_models.embedder_for(self.indexer, name)
+        return self.indexer.models.of_vectors(name)

@@ -11,6 +11,7 @@ from recall.ingest.mirror import mirror
 from recall.ingest.walk import is_reachable
 from recall.reports import Remark, RootSummary, Status, Verification, no_progress
 from recall.store import audit, catalog, entries, files, trace
+from recall.store.protocol import View
 from recall.store.snapshot import Snapshot
 
 
@@ -55,7 +56,7 @@ def status(indexer: Indexer) -> Status:
 
 
 def status_of_wings(
-    home: str, view: Snapshot, is_seen: Callable[[str], bool], notes: list[str]
+    home: str, view: View, is_seen: Callable[[str], bool], notes: list[str]
 ) -> Status:
     """For a replica or a confined reader, who is told of no file and no other wing."""
     wings = [wing for wing in view.wings if is_seen(wing.name)]
