@@ -1,0 +1,1 @@
+"""`recall serve`: the page, REST and MCP over HTTP, in one process."""
