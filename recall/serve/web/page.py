@@ -82,5 +82,5 @@ def _browse(memory: Recall, asked: Browse) -> dict[str, Any]:
         reply.update(months=found.months, sources=found.sources)
         return found.newest
 
-    hits, notes = memory._current(find)
+    hits, notes = memory.current(find)
     return reply | {"results": [rendering.card(hit, None) for hit in hits], "notes": notes}
