@@ -9,11 +9,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-<<<<<<< HEAD
-from typing import Any, Self, Unpack
-=======
-from typing import Unpack
->>>>>>> 428626a (Add the command push, and trust a replica's model only if the home chose it)
+from typing import Self, Unpack
 
 from recall import config
 from recall import home as homes
