@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import islice
 from typing import Any, Unpack
 
 from recall.context import repeats
@@ -10,7 +11,7 @@ from recall.context.framing import Frame, cost
 from recall.context.quotations import Quotation, Stretch, citation
 from recall.home import PathLike
 from recall.library import Library
-from recall.records import BUDGET, TOP_K, Hit
+from recall.records import BUDGET, Hit
 from recall.remembered import Fact, Lesson
 from recall.search.excerpt import excerpt
 from recall.search.filters import FilterOptions, names
@@ -22,7 +23,8 @@ THIN = "The evidence is thin: nothing stored matches the task well, and these ar
 NOTHING = "Nothing stored matches the task."
 NO_ROOM = "No passage fits this budget."
 
-_SHORT_DRAWER = 25  # tokens; asking for a hit for each leaves enough to fill the budget
+_SHORT_DRAWER = 25  # tokens; trying a hit for each is enough to fill the budget
+_LEAST_DEPTH = 150  # a deeper search scores more drawers in full: 0.013 more of LoCoMo's evidence
 _THIN_SHARE = 0.5  # of the room, for passages that are probably beside the point
 _SHORTEST_EXCERPT = 40  # characters
 
@@ -77,7 +79,8 @@ def pack(
     if thin:
         frame.add(THIN if found else NOTHING)
     shown = {record.id for record in (*lessons, *facts)}
-    hits = repeats.distinct(hit for hit in found if hit.id not in shown)
+    fresh = repeats.distinct(hit for hit in found if hit.id not in shown)
+    hits = islice(fresh, budget // _SHORT_DRAWER)
     room = int(frame.left * _THIN_SHARE) if thin else frame.left
     quotations = _choose(library, hits, Query.parse(task), room)
     for quotation in quotations:
@@ -88,8 +91,8 @@ def pack(
 
 
 def depth(budget: int) -> int:
-    """How many hits a pack chooses from."""
-    return min(max(budget // _SHORT_DRAWER, TOP_K), MOST_DRAWERS)
+    """How many hits a pack asks the search for."""
+    return min(max(budget // _SHORT_DRAWER, _LEAST_DEPTH), MOST_DRAWERS)
 
 
 def _choose(library: Library, hits: Iterable[Hit], query: Query, room: int) -> list[Quotation]:
