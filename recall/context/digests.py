@@ -19,7 +19,7 @@ ITEM_CHARACTERS = 300
 
 _OPENING_DRAWERS = 30
 _TELLING = 6  # tokens; fewer make a greeting or a go-ahead, not a request
-_SHORT_ANSWER = 40
+_SHORT_ANSWER = 25  # tokens
 _SHORTER = 3  # times
 
 

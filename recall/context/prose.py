@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _CODE_BLOCK = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1.*?$|\Z)", re.DOTALL | re.MULTILINE)
 _LIST_MARK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 _BOX = re.compile(rf"{_LIST_MARK.pattern}\[([ xX])\] +(.+)")
-_HEADING = re.compile(r"#+ .*|\*\*[^*]+\*\*:?|.*[:：](?:\*\*)?")
+_HEADING = re.compile(r"#+ .{1,40}|\*\*[^*]{1,40}\*\*:?|.{1,40}[:：](?:\*\*)?")
 _SENTENCE_END = re.compile(r"(?<!\.\w\.)(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
 _QUESTION_MARKS = ("?", "？", "؟")
 
@@ -14,27 +14,30 @@ _DECIDED = re.compile(
     r"""\b(?: (?:i|we)(?:['’]ve|[ ]have)?[ ]
             (?:decided|chose|chosen|opted|agreed|settled[ ]on|went[ ]with)
         | (?:let['’]?s|we['’]ll|we[ ]will)[ ](?:use|keep|stick|switch|drop|stay|not)
-        | (?:go|going|stick|sticking)[ ]with )\b
+        | (?<!to[ ])(?:go|going|stick|sticking)[ ]with )\b
       | ^(?:decision:|decided\b|chose\b|went[ ]with\b)
       | 决定|決定|改用|采用|ことにし|にしましょう|採用|기로[ ]?(?:했|하|결정)|결정했""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ORDERED = re.compile(
     r"""^(?:(?:no|ok|okay|yes|actually|please|and|but|also),?[ ])*
-        (?:use|keep|switch|don['’]t(?![ ](?:know|worry|think))|do[ ]not|never(?![ ]mind)|always)\b
-      | \b(?:instead|from[ ]now[ ]on)\b | 不要|ないでください|지[ ]?마""",
+        (?:use|keep|switch|don['’]t|do[ ]not|never|always)\b
+        (?![ ](?:know|worry|think|hesitate|mind|in[ ]mind|up|going))
+      | ^(?!.*\bi\b).{0,80}\binstead\b | \bfrom[ ]now[ ]on\b | 不要|ないでください|지[ ]?마""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LEFT_HEADING = re.compile(
-    r"\b(?:next|remain\w*|to[- ]?do|left|outstanding|follow[- ]?ups?|open (?:items|questions)"
-    r"|not (?:yet )?done|still)\b|下一步|待办|剩余|残り|次の|남은|다음 단계|할 일",
+    r"\b(?:next steps?|remain\w*|to-?dos?|outstanding|follow[- ]?ups?|open (?:items|questions)"
+    r"|not (?:yet )?done|still|(?:next|left|left to do)(?=\W*$))\b"
+    r"|下一步|待办|剩余|残り|次の|남은|다음 단계|할 일",
     re.IGNORECASE,
 )
 _LEFT = re.compile(
     r"""\b(?: still[ ](?:needs?|fail\w*|missing|open|broken|to[ ]|ha(?:s|ve)[ ]to) | not[ ]yet
         | (?:have|has|did|could|is|are)(?:n['’]t|[ ]not)\b.*\byet | remains?[ ](?:to|open)
-        | left[ ]to[ ]do | next[ ]step | you(?:['’]ll|[ ]will)[ ]need[ ]to )
-      | ^(?:todo|next|remaining): | 还需要|尚未|还没|まだ|未対応|아직""",
+        | left[ ]to[ ]do )
+      | ^(?:todo|next|remaining): | ^(?:the[ ])?next[ ]step | ^you(?:['’]ll|[ ]will)[ ]need[ ]to
+      | 还需要|尚未|还没|まだ|未対応|아직""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NONE_LEFT = re.compile(r"\b(?:nothing|no)\b", re.IGNORECASE)

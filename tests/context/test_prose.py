@@ -20,7 +20,7 @@ def test_a_decision_is_its_own_sentence(said):
 
 
 def test_an_order_is_a_decision_only_from_the_person():
-    text = "No, use tabs. I don't know why. Never mind."
+    text = "No, use tabs. I don't know why. Never mind. I might walk instead."
     assert prose.decisions(text, by_person=True) == ["No, use tabs."]
     assert prose.decisions(text, by_person=False) == []
 
@@ -30,6 +30,7 @@ def test_an_order_is_a_decision_only_from_the_person():
     [
         ("Done:\n- a\n\n## Remaining\n1. **b**\n2. c\n\nChanged:\n- d", ["b", "c"]),
         ("Erledigt:\n- [x] eins\n- [ ] zwei", ["zwei"]),
+        ("Here are five things to do on the island during spring:\n1. Swim", []),
         ("It builds. Two tests still fail.", ["Two tests still fail."]),
         ("All done. Nothing remains to do. No test still fails.", []),
         ("已修复。文档尚未更新。", ["文档尚未更新。"]),

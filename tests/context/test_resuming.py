@@ -215,3 +215,24 @@ def test_a_folder_marked_private_is_not_resumed_even_before_a_sync(agents, week,
     assert resume().text
     (agents.shop / FOLDER_MARKER).touch()
     assert memory.resume(folder=agents.shop).text == ""
+
+
+def test_gemini_to_dos_edits_and_subagents_are_read(agents, resume):
+    project = agents.logs / "shop"
+    (project / "chats/g1").mkdir(parents=True)
+    (project / ".project_root").write_text(str(agents.shop))
+
+    def write(name, session, request, **calls):
+        used = [{"name": tool, "args": arguments} for tool, arguments in calls.items()]
+        records = [
+            {"sessionId": session, "projectHash": "0"},
+            {"id": "1", "type": "user", "content": request},
+            {"id": "2", "type": "gemini", "content": "", "toolCalls": used},
+        ]
+        (project / "chats" / name).write_text("".join(json.dumps(it) + "\n" for it in records))
+
+    todos = {"todos": [{"description": "Add the logo", "status": "pending"}]}
+    write("session-1.jsonl", "g1", "Restyle the receipt for printing.", write_todos=todos)
+    write("g1/g2.jsonl", "g2", "Edit the style sheet.", replace={"file_path": "print.css"})
+    (thread,) = resume().threads
+    assert (texts(thread.open), thread.files) == (["Add the logo"], ("print.css",))
