@@ -15,7 +15,7 @@ BUDGETS = (1000, 2000)
 def shares(memory: Recall, question: Question) -> dict[str, float]:
     figures = {}
     for budget in BUDGETS:
-        pack = packs.pack(memory, question.text, budget, now=question.now)
+        pack = memory.context(question.text, budget, now=question.now)
         found = memory.search(question.text, packs.depth(budget), per_source=0, now=question.now)
         figures[f"pack@{budget}"] = share_held(memory, question, pack.hits)
         figures[f"cut@{budget}"] = share_held(memory, question, cut_off(found, budget))
