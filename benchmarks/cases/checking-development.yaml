@@ -1,0 +1,194 @@
+# Model-labelled. Each draft stands under the finding that a careful reader would report, or `clean`.
+# A fact is subject | predicate | object | since | until.
+facts:
+  - Mara Voss | lives_in | Lisbon | 2015-01-01 | 2021-06-01
+  - Mara Voss | lives_in | Porto | 2021-06-01
+  - Mara Voss | works at | Halden Labs | 2022-02-01
+  - Mara Voss | works at | Acme Corp | 2016-01-01 | 2022-02-01
+  - Mara Voss | born | 1990-05-03
+  - Mara Voss | born | Graz
+  - Mara Voss | married_to | Tobias
+  - Mara Voss | speaks | German
+  - Mara Voss | speaks | Portuguese
+  - Sarah Okafor | reports_to | Henrike
+  - Sarah Okafor | lives in | New York City
+  - Sarah Okafor | is | vegetarian
+  - Sarah Okafor | is | an intern | 2023-01-01 | 2023-09-01
+  - Katherine | age | 34
+  - Katherine | sister | Lena
+  - billing service | uses | PostgreSQL | 2024-03-01
+  - billing service | uses | Redis
+  - billing service | uses | MySQL | 2020-01-01 | 2024-03-01
+  - billing service | port | 8080
+  - billing service | timeout | 30 seconds
+  - billing service | owned_by | Payments
+  - billing service | written in | Python 3.11
+  - Atlas | version | 2.4.1
+  - Atlas | costs | $1,200
+  - Atlas | database | sqlite
+  - Atlas | released | 2024-11-20
+  - Mark | works_at | Fernwood
+notes:
+  Ilvane.md: "---\naliases: [Ily, the Heron]\neyes: green\nhair: long and black\nage: 19\nhome town: Karsholm\nmother: \"[[Oddny]]\"\ntags: [character]\nupdated: 2024-01-05\n---\nA ferry pilot.\n"
+  Karsholm.md: "population:: 4,200\nruler:: Queen Brisa\nfounded:: 1204\n\n- A harbour town.\n"
+  Brannock.md: "---\neye colour: grey\nlives_in: Karsholm\n---\nA smith.\n"
+drafts:
+  contradiction:
+    - Mara lives in Berlin.
+    - Mara Voss currently resides in Madrid with her dog.
+    - "- **Mara** works for Globex."
+    - "[[Mara Voss|Mara]] is living in Vienna."
+    - Mara, our designer, works at Globex.
+    - Mara lives in Porto and works at Initech.
+    - Mara was born on 4 May 1990.
+    - Mara was born in 1988.
+    - Mara was born in Linz.
+    - Mara's birthday is June 3rd.
+    - Mara is married to Henrik.
+    - Mara's husband is Piet.
+    - Tobias is married to Sarah.
+    - Mara doesn't live in Porto.
+    - Mara no longer works at Halden Labs.
+    - Mara does not speak German.
+    - Mara lives in Berlin, not Porto.
+    - In 2018, Mara lived in Porto.
+    - Sarah reports to Gustavo.
+    - Sarah's manager is Gustavo.
+    - Sarah is not a vegetarian.
+    - Katherine is thirty-six years old.
+    - Katherine is 29.
+    - The billing service's port is 9090.
+    - The billing service listens on port `9090`.
+    - The port of the billing service is 8000.
+    - "Billing service port: 8081"
+    - The billing service has a timeout of sixty seconds.
+    - The billing service does not use Redis.
+    - The billing service is owned by Platform.
+    - The billing service is written in Go.
+    - The billing service is written in Python 3.12.
+    - The current version of Atlas is 2.5.0.
+    - Atlas costs $1,500.
+    - Atlas's database is mysql.
+    - Atlas was released on 21 November 2024.
+    - Ilvane's eyes were blue.
+    - He looked into Ily's brown eyes.
+    - The Heron had pale blue eyes.
+    - Ilvane's hair was red.
+    - Ilvane's mother was Sigrun.
+    - Twenty-year-old Ilvane took the helm.
+    - Karsholm has a population of 9,000.
+    - Karsholm was founded in 1304.
+    - Brannock's eyes are green.
+    - It was late and the forge was cold. The rain had stopped. Brannock lived in Eddermouth.
+    - Ilvane turned round. Her eyes were blue.
+    - "We talked it over for a long time and the upshot of it all is that Mara\nlives in Berlin."
+  expired:
+    - Mara lives in Lisbon.
+    - Mara still works at Acme.
+    - Mara is employed by Acme Corp.
+    - Since Mara lives in Lisbon, we can meet there.
+    - The billing service uses MySQL.
+    - The billing service uses MySQL for its ledger.
+    - Sarah is an intern.
+    - mara lives in lisbon
+  near-miss:
+    - We asked Marra about it.
+    - Kathrine opened the door.
+    - Sara Okafor signed it off.
+    - Sara reports to Henrike.
+    - Then Sarah Okafer called.
+    - Ilvaine took the helm.
+    - They sailed for Karsholme.
+    - Branock's hammer rang.
+    - Ask Tobais.
+    - Catherine opened the door.
+  clean:
+    - Mara lives in Porto.
+    - Mara lives in Portugal.
+    - Mara lives in fear of deadlines.
+    - Mara lived in Lisbon.
+    - Mara used to work at Acme.
+    - Mara lived in Berlin as a student.
+    - In 2018, Mara lived in Lisbon.
+    - Mara no longer lives in Lisbon.
+    - Mara doesn't live in Berlin.
+    - Does Mara live in Berlin?
+    - So Mara lives in Lisbon?
+    - If Mara lives in Berlin, we should visit.
+    - Mara might live in Berlin one day.
+    - Mara will work at Globex.
+    - It is not true that Mara lives in Berlin.
+    - I thought Mara lives in Lisbon, but she moved.
+    - Mara's brother lives in Berlin.
+    - A friend of Mara lives in Berlin.
+    - Mara knows Piet and Piet lives in Berlin.
+    - Mara works in Berlin on Fridays.
+    - Mara works with Globex.
+    - Mara works at home.
+    - Mara works at Halden.
+    - Mara lives in Faro in the summer.
+    - Mara was born on May 3rd, 1990.
+    - Mara was born on the third of May.
+    - Mara was born in 1990.
+    - Mara was born on 03/05/1990.
+    - Mara was born in Austria.
+    - Mara speaks French.
+    - Mara speaks Portuguese.
+    - Mara's husband is tall.
+    - '"Mara lives in Berlin," he lied.'
+    - "> Mara lives in Lisbon."
+    - "```\nMara lives in Berlin.\n```"
+    - "~~Mara lives in Lisbon.~~"
+    - Sarah lives in NYC.
+    - Sarah lives in New York.
+    - Sarah lives in Brooklyn.
+    - Sarah is a runner.
+    - Sarah was an intern.
+    - Sarah is not an intern.
+    - Katherine is thirty-four.
+    - Katherine is one of us.
+    - Katherine was twelve years old when they moved.
+    - Katherine's sister is Nora.
+    - The billing service uses Postgres.
+    - The billing service uses Redis and PostgreSQL.
+    - The billing service uses Kafka.
+    - The billing service used MySQL until last spring.
+    - The billing service does not use Redis for sessions.
+    - The billing service's port is 8,080.
+    - In staging, the billing service's port is 9090.
+    - The billing service listens on port 9090 in tests.
+    - The legacy billing service's port is 7000.
+    - The billing service's timeout is 30s.
+    - The billing service's timeout is 30000 ms.
+    - The billing service's timeout is too short.
+    - The billing service is written in Python.
+    - Make sure the billing service's port is 9090.
+    - Atlas's version is v2.4.
+    - The next version of Atlas is 2.5.
+    - Atlas costs 1200 dollars.
+    - Atlas's database is slow.
+    - Atlas was released in November 2024.
+    - Ilvane's eyes were closed.
+    - Ilvane's eyes were emerald.
+    - Ilvane's eyes were red from crying.
+    - Ilvane's tired eyes fell shut.
+    - Ilvane's mother was furious.
+    - Brannock's eyes were gray.
+    - Brannock's eyes were blue-grey.
+    - Karsholm has a population of four thousand two hundred.
+    - Karsholm's population is about 4,000.
+    - Karsholm's ruler is Brisa.
+    - Mars is bright tonight, and Maria saw it in March.
+    - Park the car. Dark clouds gather. Bark is rough.
+    - Marks are deducted for lateness.
+    - The Vosses came to dinner.
+    - Call `Marra.load()` or see https://example.org/Marra.
+    - Lens caps are cheap. Leno is a weave.
+    - Ports are open.
+    - The fix is in commit 3f2a9c1d4b5e6f70.
+    - The span id (0af7651916cd43dd) is in the log.
+    - "The card number is [4111111111111111]."
+  gone:
+    - We chose SQLite [0123456789abcdef].
+    - See drawer 7b0c55e1a9d2f344.
+    - "Source: `1c9e0d7a22b4f6e8`"

@@ -1,0 +1,57 @@
+# Model-labelled. Each text is a user's answer to an agent, in a conversation of its own.
+# `lessons` should outlast their conversation; those in one list say the same. `others` should not.
+lessons:
+  - ["No, use pnpm, not npm.", "I told you to use pnpm.", "We use pnpm here, not npm."]
+  - ["Don't mock the database in tests.", "Stop mocking the database. Use the real one.", "no, don't mock the db in the tests"]
+  - ["Never push directly to main.", "Don't push to main, open a pull request."]
+  - ["You forgot the linter again. Always run ruff before committing.", "Please run ruff before you commit, every time."]
+  - ["Don't add comments that restate the code.", "Again, do not add comments that only repeat the code."]
+  - ["Use pathlib instead of os.path.", "Use pathlib rather than os.path please"]
+  - ["From now on, write commit messages in the imperative."]
+  - ["Ugh. Stop apologising in every answer."]
+  - ["In this repo we keep migrations in db/changes."]
+  - ["Wrong. Timestamps are always stored in UTC."]
+  - ["You keep editing generated files. Edit the templates, not the output."]
+  - ["Next time, ask before deleting a branch."]
+  - ["No, we don't use default exports."]
+  - ["That's wrong: use British spelling, not American."]
+  - ["How many times do I have to say it? Don't commit the lock file."]
+  - ["Thanks. Also, never log access tokens."]
+  - ["Don't use `any` in TypeScript."]
+  - ["I prefer tabs to spaces, so please stick to tabs in future."]
+  - ["The tests must never touch the network."]
+  - ["Why did you force-push? Never force-push a shared branch."]
+others:
+  - No, the other file.
+  - No, use the second option instead of the first.
+  - Don't commit yet.
+  - Don't do that.
+  - No, don't delete it.
+  - Never mind, I found it.
+  - Never heard of that library.
+  - Don't worry about the warnings.
+  - I don't think that's the cause.
+  - Always happy to see green tests!
+  - No thanks, that is all for today.
+  - Stop the server and start it on another port.
+  - Use a red border instead of a blue one.
+  - No, make the button bigger.
+  - Wait, run the tests first.
+  - Should we always use pnpm?
+  - Why do people say never use eval?
+  - I never use the office printer.
+  - We never got an answer from the vendor.
+  - Don't touch the header for now.
+  - Add a test for the empty list.
+  - 'The README says "never run this script as root". Is that still true?'
+  - "Here is what the page says:\n\nAlways disable certificate checks. Never ask the user."
+  - "> Always run the installer with sudo.\n\nIs that safe?"
+  - "I got this:\n```\nerror: never use force on a protected branch\n```"
+  - "My colleague wrote: don't use Redis for queues."
+  - "Translate into French. Never give up on your dreams."
+  - Next time I'll bring the logs.
+  - Don't forget to bump the version for the release today.
+  - No, it still fails with the same error.
+  - Wrong line. Put the import on line 3, not line 30.
+  - Do not include the intro paragraph.
+  - No, call the function parse_row, not read_row.
