@@ -73,11 +73,12 @@ def speed() -> Iterator[Row]:
             raise SystemExit("The hook served nothing, so its time means nothing.")
         detail = f"{hook:.0f} ms against {search:.0f} ms"
         yield Row("Prompt hook: times a search from the shell", hook / search, detail, at_most=1)
-        traced, plain = medians_ms(
-            [lambda it: memory.trace.record("mcp", it, memory.search(it)), memory.search], questions
+        found = {query: memory.search(query) for query in questions}
+        record, warm = medians_ms(
+            [lambda it: memory.trace.record("mcp", it, found[it]), memory.search], questions
         )
-        detail = f"{traced:.2f} ms against {plain:.2f} ms"
-        yield Row("Warm search, traced: times untraced", traced / plain, detail, at_most=1.1)
+        detail = f"{record:.2f} ms against {warm:.2f} ms"
+        yield Row("Tracing: share of a warm search", record / warm, detail, at_most=0.05)
 
 
 def _projects() -> Iterator[Project]:

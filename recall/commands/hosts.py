@@ -1,5 +1,6 @@
 """Connecting agents' hosts, and seeing what they were told and whether all is well."""
 
+import json
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -66,7 +67,7 @@ def trace(
     context: typer.Context,
     limit: Annotated[int, Option(min=1, help="How many of the latest queries to show.")] = 20,
     clear: Annotated[
-        bool, Option("--clear", help="Erase the trace, and the hooks' failures.")
+        bool, Option("--clear", help="Erase the trace.")
     ] = False,
     as_json: Json = False,
     home: Home = None,
@@ -93,12 +94,19 @@ def trace(
         warn(f"It is switched off in {memory.home / config.FILE}.")
 
 
-def doctor(context: typer.Context, as_json: Json = False, home: Home = None) -> None:
+def doctor(
+    context: typer.Context,
+    dismiss: Annotated[
+        bool, Option("--dismiss", help="Stop reporting the hooks' past failures.")
+    ] = False,
+    as_json: Json = False,
+    home: Home = None,
+) -> None:
     """Check the index, model, roots, hosts and hooks."""
     from recall.serve.doctor import diagnose
 
     with opened(context, home, remote="") as memory:
-        report = diagnose(memory)
+        report = diagnose(memory, dismiss=dismiss)
     if as_json:
         print_json(report.to_json())
     else:
@@ -112,8 +120,6 @@ def doctor(context: typer.Context, as_json: Json = False, home: Home = None) -> 
 
 def _print_connection(report: "Connection") -> None:
     if report.snippet:
-        import json
-
         warn(*report.notes)
         say(json.dumps(report.snippet, indent=2, ensure_ascii=False))
         return

@@ -3,12 +3,13 @@
 import shlex
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 
 from recall import home as homes
 from recall.api import Recall
-from recall.errors import ModelUnavailableError, RecallError
+from recall.errors import DamagedError, ModelUnavailableError, RecallError
 from recall.reports import Report, Status
 from recall.search.filters import is_among
 from recall.serve.hosts import catalog
@@ -34,8 +35,11 @@ class Diagnosis(Report):
     findings: list[Finding]
 
 
-def diagnose(memory: Recall) -> Diagnosis:
-    """It changes nothing of the user's and downloads nothing."""
+def diagnose(memory: Recall, *, dismiss: bool = False) -> Diagnosis:
+    """It downloads nothing. `dismiss` first drops the hooks' past failures."""
+    if dismiss:
+        with closing(trace.TraceFile(memory.home)) as file, suppress(DamagedError):
+            file.dismiss_failures()  # a damaged file is dropped whole
     doctor = _Doctor(memory)
     findings = [*_guarded("index", doctor.index)]
     for host in catalog.hosts():
@@ -43,7 +47,7 @@ def diagnose(memory: Recall) -> Diagnosis:
         for scope in reversed(scopes.values()):  # in the user's own folder, the two are one
             findings += _guarded(host.name, partial(doctor.host, host, scope))
     findings += (
-        Finding("hooks", False, failure, doctor.command("trace", "--clear"))
+        Finding("hooks", False, failure, doctor.command("doctor", "--dismiss"))
         for failure in trace.failures(memory.home)
     )
     return Diagnosis(all(it.ok for it in findings), findings)

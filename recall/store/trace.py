@@ -114,6 +114,11 @@ class TraceFile:
             for hook, when, reason in self._rows(sql, time.time() - _FAILURE_SECONDS)
         ]
 
+    def dismiss_failures(self) -> None:
+        if self.path.exists():
+            with self._writing() as database:
+                database.run("DELETE FROM failures")
+
     def erase(self) -> None:
         """In place if it can be, so that numbers are not given out again."""
         if self.path.exists():

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +15,7 @@ from recall.serve.hooks import saving
 from recall.serve.hooks.events import Event, Options, read_event
 
 DEADLINE_SECONDS = 5
+_REPORTING_SECONDS = 3
 _SAVING_SECONDS = 600
 
 HELP = """\
@@ -25,24 +26,29 @@ Usage: recall hook [--home DIR] [--agent NAME] [--wing W]... [--read-only]
 
 
 def main(arguments: list[str]) -> None:
-    if "--help" in arguments or (os.isatty(0) and not arguments):
+    if "--help" in arguments or os.isatty(0):
         print(HELP)
         return
-    answer = _claim_stdout()
-    run = _Run(Options.parse(arguments))
-    # In a thread, so that neither an open stdin nor a locked database can outlast the deadline.
-    worker = threading.Thread(target=run.work, daemon=True)
-    worker.start()
     try:
-        worker.join(seconds := _SAVING_SECONDS if run.options.save else DEADLINE_SECONDS)
-        if worker.is_alive():
-            run.failure = f"it was not done in {seconds} seconds; `recall doctor` may tell why."
-        with suppress(OSError), open(answer, "w", encoding="ascii") as stream:
-            stream.write(run.answer())
-        if run.failure:
-            run.report(run.failure)
+        _run(_Run(Options.parse(arguments)))
     finally:
-        os._exit(0)  # without waiting for the worker
+        os._exit(0)  # without waiting for any thread
+
+
+def _run(run: "_Run") -> None:
+    answer, seconds = _claim_stdout(), _SAVING_SECONDS if run.options.save else DEADLINE_SECONDS
+    if not _is_done_in(seconds, run.work):
+        run.failure = f"it was not done in {seconds} seconds; `recall doctor` may tell why."
+    with suppress(OSError), open(answer, "w", encoding="ascii") as stream:
+        stream.write(run.answer())
+    _is_done_in(_REPORTING_SECONDS, run.report)
+
+
+def _is_done_in(seconds: int, work: Callable[[], None]) -> bool:
+    """In a thread, so that neither an open stdin nor a locked database can outlast the time."""
+    (worker := threading.Thread(target=work, daemon=True)).start()
+    worker.join(seconds)
+    return not worker.is_alive()
 
 
 @dataclass
@@ -71,12 +77,14 @@ class _Run:
         output = {"hookEventName": self.event.name, "additionalContext": context}
         return json.dumps({"hookSpecificOutput": output}) + "\n"
 
-    def report(self, failure: str) -> None:
+    def report(self) -> None:
+        if not self.failure:
+            return
         from recall.store.trace import TraceFile
 
         name = "saving" if self.options.save else self.event.name if self.event else ""
         hook = " ".join(filter(None, (self.options.agent, name, "hook")))
-        reason = " ".join(failure.encode("utf-8", "replace").decode().split())
+        reason = " ".join(self.failure.encode("utf-8", "replace").decode().split())
         try:
             with closing(TraceFile(homes.locate(self.options.home))) as file:
                 file.fail(hook, reason)
