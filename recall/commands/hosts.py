@@ -66,9 +66,7 @@ def connect(
 def trace(
     context: typer.Context,
     limit: Annotated[int, Option(min=1, help="How many of the latest queries to show.")] = 20,
-    clear: Annotated[
-        bool, Option("--clear", help="Erase the trace.")
-    ] = False,
+    clear: Annotated[bool, Option("--clear", help="Erase the trace.")] = False,
     as_json: Json = False,
     home: Home = None,
 ) -> None:

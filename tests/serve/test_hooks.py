@@ -7,6 +7,7 @@ import time
 import pytest
 
 from recall import Turn
+from recall.ingest.live import archive_transcript
 from recall.serve.hooks import DEADLINE_SECONDS
 from recall.serve.hooks.answers import Answers
 from recall.serve.hooks.events import Event
@@ -30,8 +31,8 @@ def event(project):
 
 @pytest.fixture
 def told(memory, event):
-    def told(*prompt, agent="claude-code", library=memory, **fields):
-        return "\n".join(Answers(library, Event.of(event(*prompt, **fields)), agent).texts())
+    def told(*prompt, agent="claude-code", **fields):
+        return "\n".join(Answers(memory, Event.of(event(*prompt, **fields)), agent).texts())
 
     return told
 
@@ -156,6 +157,18 @@ def test_the_start_tells_of_earlier_work_once_and_of_its_own_after_a_compaction(
     assert "Port the parser" in told(**start, source="compact", session_id="s0")
 
 
+def test_an_active_lesson_leads_the_start_and_is_not_repeated(told, memory, project):
+    rule = "Always run the database migrations before starting the integration tests."
+    evidence = memory.search(QUESTION)[0].id
+    lesson = memory.lessons.propose(rule, evidence=evidence, wing="notes").record
+    question = "do migrations come before the integration tests?"
+    assert told(hook_event_name="SessionStart") == told(question) == ""
+    memory.lessons.promote(lesson.id)
+    assert rule in told(hook_event_name="SessionStart")
+    assert told(question) == ""
+    assert rule in told(question, session_id="s2")
+
+
 def test_it_answers_in_the_portable_form_while_stdin_stays_open(spawn, event):
     process = spawn("hook", stdin=subprocess.PIPE)
     process.stdin.write(b"\xef\xbb\xbf" + json.dumps(event(QUESTION + " \ud83d")).encode())
@@ -235,6 +248,7 @@ def test_a_turns_end_archives_that_transcript_alone_without_what_the_hook_said(
     said = [QUESTION, "And a late line."]
     *lines, late = (json.dumps(it) + "\n" for it in records(str(project.path), injected, said))
     logs = new_vault("logs").fill({".project_root": str(project.path)})
+    logs.fill({".git/HEAD": "", ".gitignore": "*"})  # dotfiles under git
     logs.write("chats/other.jsonl", lines[0].replace("s1", "s2") + late.replace("s1", "s2"))
     transcript = logs.write("chats/s1.jsonl", "".join(lines))
     assert hook(event(hook_event_name=end, transcript_path=str(transcript))) is None
@@ -250,6 +264,20 @@ def test_a_turns_end_archives_that_transcript_alone_without_what_the_hook_said(
     memory.rebuild()
     assert archived() == [("notes", text) for text in said]
     assert [root.path for root in memory.status().roots] == [str(project.path)]
+
+
+@pytest.mark.parametrize("followed", [False, True])
+def test_a_transcript_is_archived_once_with_its_subagents(memory, new_session, followed):
+    session, subagent = new_session("s1").say("One"), new_session("s1/subagents/agent-a").say("Sub")
+    if followed:
+        memory.ingest(session.path.parent)
+    for text in ("Two", "Three"):
+        session.say(text)
+        archive_transcript(memory.indexer, session.path)
+    texts = {it.origin: [turn.text for turn in it.document.drawers] for it in memory.sources()}
+    assert texts == {str(session.path): ["One", "Two", "Three"], str(subagent.path): ["Sub"]}
+    memory.ingest(session.path.parent)
+    assert (memory.status().drawers, memory.verify().ok) == (4, True)
 
 
 def test_only_transcripts_are_saved_and_none_when_read_only(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from recall import config
 from recall.api import Recall
+from recall.errors import NotFoundError
 from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.ingest.readers.conversations.injected import own_words
@@ -49,9 +50,16 @@ class Answers:
         )
         if resumed.text and self._news([sha256(resumed.text.encode()).hexdigest()]):
             cited = list(dict.fromkeys(re.findall(rf"\b{DRAWER_ID}\b", resumed.text)))
-            self._news([lesson.id for lesson in resumed.lessons])
+            self._news([id for id in cited if self._stands_whole(id, resumed.text)])
             self.trace.record_ids(f"{self.agent} start", "", cited, self.event.session)
             yield resumed.text
+
+    def _stands_whole(self, id: str, text: str) -> bool:
+        """A passage that is only cited may still be served for a prompt."""
+        with suppress(NotFoundError):
+            drawer = self.memory.show(id, neighbors=0).hit
+            return " ".join(drawer.text.split()) in " ".join(text.split())
+        return False
 
     def _for_prompt(self) -> Iterator[str]:
         memory, event = self.memory, self.event

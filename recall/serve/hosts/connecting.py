@@ -1,6 +1,7 @@
 """Connecting a host to a home, and saying what that lets it see and do."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
@@ -61,7 +62,7 @@ def connect(
     setup.add_server(launch)
     if hooks or setup.hooks():
         setup.add_hooks(launch)
-    notes += _consequences(setup, launch, before)
+    notes += (*_other_scopes(setup), *_consequences(setup, launch, before))
     return Connection(host.name, seen, _apply(setup, dry_run), dry_run, None, notes)
 
 
@@ -71,19 +72,18 @@ def disconnect(name: str, scope: Scope = "user", *, dry_run: bool = False) -> Co
         raise UsageError(f"{_unknown(name)} Take the server out of its settings by hand.")
     setup = Setup(host, scope)
     setup.remove()
-    notes = [
-        f"{file} still names recall; `--scope {other}` reaches that."
-        for other, file in host.files.items()
-        if file != host.files[scope] and _is_connected(host, other)
-    ]
-    return Connection(host.name, [], _apply(setup, dry_run), dry_run, None, notes)
+    return Connection(host.name, [], _apply(setup, dry_run), dry_run, None, _other_scopes(setup))
 
 
-def _is_connected(host: catalog.Host, scope: Scope) -> bool:
-    try:
-        return bool(Setup(host, scope).server())
-    except (RecallError, OSError):
-        return False
+def _other_scopes(setup: Setup) -> list[str]:
+    """A host runs the hooks of both scopes, so the limits of one do not bind the other."""
+    host, notes = setup.host, []
+    for scope, file in host.files.items():
+        with suppress(RecallError, OSError):
+            if file != setup.server_file.path and (launch := Setup(host, scope).server()):
+                seen = ", ".join(launch.wings) or "every wing"
+                notes.append(f"It is also connected with --scope {scope}, and there sees {seen}.")
+    return notes
 
 
 def _apply(setup: Setup, dry_run: bool) -> list[Change]:

@@ -161,6 +161,8 @@ def test_it_says_which_wings_are_seen_and_confines_the_hooks_too(run, user, memo
     hooks = parsed(user / ".codex/hooks.json")["hooks"]
     assert [it[0]["hooks"][0]["command"][-11:] for it in hooks.values()] == ["--wing Work"] * 4
     assert "saw only Work until now" in run("connect", "codex").out
+    in_project = run("connect", "codex", "--scope", "project", "--wing", "work").out
+    assert "also connected with --scope user, and there sees every wing" in in_project
     assert "the nearest is 'diary'" in run("connect", "codex", "--wing", "dairy").err
 
 
