@@ -127,8 +127,11 @@ def _print_connection(report: "Connection") -> None:
             if report.dry_run
             else f"Changed {change.path}"
         )
-    say("\n".join([*["Nothing needs changing."] * (not report.changes), *report.notes]))
-    if report.changes and not report.dry_run:
+    for note in report.notes:
+        say(note)
+    if not report.changes:
+        say("Nothing needs changing.")
+    elif not report.dry_run:
         say("It takes effect when the host next starts.")
 
 

@@ -43,9 +43,13 @@ def diagnose(memory: Recall, *, dismiss: bool = False) -> Diagnosis:
     doctor = _Doctor(memory)
     findings = [*_guarded("index", doctor.index)]
     for host in catalog.hosts():
-        scopes = {path: scope for scope, path in reversed([*host.files.items()])}
-        for scope in reversed(scopes.values()):  # in the user's own folder, the two are one
-            findings += _guarded(host.name, partial(doctor.host, host, scope))
+        scopes = {path: scope for scope, path in reversed([*host.files.items()])}  # may be one file
+        checks = (partial(doctor.host, host, scope) for scope in reversed(scopes.values()))
+        found = [finding for check in checks for finding in _guarded(host.name, check)]
+        if not found and host.files["user"].exists():
+            fix = doctor.command("connect", host.name, *["--hooks"] * bool(host.hooks))
+            found.append(Finding(host.name, True, "Not connected.", fix))
+        findings += found
     findings += (
         Finding("hooks", False, failure, doctor.command("doctor", "--dismiss"))
         for failure in trace.failures(memory.home)
@@ -111,9 +115,6 @@ class _Doctor:
         setup = Setup(host, scope)
         server, hooks = setup.server(), setup.hooks()
         if not (launch := server or next(iter(hooks.values()), None)):
-            if scope == "user" and host.files[scope].exists():
-                fix = self.command("connect", host.name, *["--hooks"] * bool(host.hooks))
-                yield Finding(host.name, True, "Not connected for all projects.", fix)
             return
         words = ["connect", host.name, *["--scope", scope] * (scope != "user")]
         words += [word for wing in launch.wings for word in ("--wing", wing)]

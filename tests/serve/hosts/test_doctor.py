@@ -4,6 +4,9 @@ import shutil
 
 import pytest
 
+from recall.errors import ModelUnavailableError
+from recall.serve.doctor import diagnose
+
 
 @pytest.fixture
 def healthy(run, household):
@@ -75,6 +78,15 @@ def test_one_fault_hides_no_other(run, write, home):
     for text in ("$ recall init", "config.toml cannot be parsed", "$ recall connect cursor"):
         assert text in report.out
     assert not home.exists()
+
+
+def test_a_model_that_does_not_load_is_a_fault(healthy, memory, model, monkeypatch):
+    def fail(query):
+        raise ModelUnavailableError("The model is not on this machine")
+
+    monkeypatch.setattr(model, "embed_query", fail)
+    faults = [(it.area, it.fix) for it in diagnose(memory).findings if not it.ok]
+    assert faults == [("model", "recall sync")]
 
 
 def test_a_broken_configuration_is_a_finding(healthy, run, home):
