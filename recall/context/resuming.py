@@ -123,7 +123,7 @@ def _wings(library: Library) -> list[str]:
 
 
 def _project(library: Library, name: str | None, folder: PathLike | None) -> str | None:
-    if not name:
+    if not (name and name.strip()):
         here = library.project(folder)
         return here or (next(iter(_wings(library)), None) if len(library.wings) == 1 else None)
     wanted, known = analyzer.fold(name.strip()), {analyzer.fold(it): it for it in _wings(library)}

@@ -11,6 +11,7 @@ from recall.ingest.privacy.markings import is_in_private_folder
 from recall.library import Library
 from recall.store import conversations
 from recall.store.conversations import Conversation, Lineage
+from recall.store.database import UnwritableError
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def catch_up(library: Library, paths: Iterable[str], *, whole_roots: bool = Fals
         return False
     with index.read():
         before = index.get("generation")
-    with suppress(BusyError), index.waiting(0), databases.archive.waiting(0):
+    with suppress(BusyError, UnwritableError), index.waiting(0), databases.archive.waiting(0):
         library.indexer.refresh([it.path for it in owned.values()] if whole_roots else [*owned])
     with index.read():
         return bool(index.get("generation") != before)
