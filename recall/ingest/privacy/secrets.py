@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from recall.ingest.privacy import named
+
 _KEY_BLOCK = (
     r"-----BEGIN[ A-Z0-9]{0,30} PRIVATE KEY(?: BLOCK)?-----"
     r"(?P<secret>(?:(?!-----)[\s\S]){40,20000}+(?=-----END)|(?:(?:[\s>]|\\n)++[\w+/=]{16,}+)++)"
@@ -30,83 +32,9 @@ _ISSUED = {
     "SG.": r"[\w-]{16,}\.[\w-]{16,}",
     "eyJ": r"[\w-]{8,500}+\.[\w-]{8,}+\.[\w-]{8,}",
 }
-# A value in quotes, or up to the next space. Its quotes may be escaped, as in JSON within JSON.
-_VALUE = (
-    r"""(?:\\?(?P<quote>["'`])|\*\*)?(?P<secret>(?(quote)(?:(?!\\?(?P=quote)).){4,500}+"""
-    r"""|(?:[^\s"'`\\]|(?<=\w)["'](?=\w)){4,500}+))"""
-)
-_CLOSING = r"""[\\"'`*\]]{0,3}"""
-_ASSIGNED = (
-    rf"{_CLOSING}(?:: ?(?:str|string)| (?:for|of|to) [\w .'-]{{1,40}}?)?[ \t]*"
-    r"(?P<how>:=|=>|::(?= )|[=:：]|\bis\b:?)\**[ \t]*(?:\n+```\w*\n)?"
-)
-# getenv("NAME", "value"), PASSWORD 'value', <name>value, and name and value on two lines.
-_BESIDE = r"""(?P<how>(?<=[A-Z])["'], ?(?=["'])| (?=')|>(?=[^<\s]+</)|["']?\n[ \t]+value: )"""
-_PASSWORD = (
-    r"(?:pass(?:word|wd|phrase|wort)|(?<=_)pass|\bp(?:ass|w)(?=[:=])|pwd|비밀번호|密码|パスワード)"
-)
-_KEY = (
-    r"(?:secret(?:[_ -]?(?:access[_ -]?)?key(?:_base)?)?|token|session_?id(?==)"
-    r"|(?:api|access|account|private|auth|signing|encryption)[_ -]?key)"
-)
-_PASSWORD_CUES = ("pass", "pw", "비밀번호", "密码", "パスワード")
-_KEY_CUES = ("secret", "token", "key", "session")
-_STAND_IN = re.compile(
-    r"^(?:[<{\[(]|%[(s]|%\w+%|\$[{(]|[$&*]+[A-Za-z_]+$|\$(?-i:[A-Z_\d]+)$)|^[\W_]*$|(.)\1{5}|\.\.\.|…"
-    r"|redacted|(?<![a-z\d])your|placeholder|path/to"
-    r"|^(?:none|null|nil|true|false|str|string|text|bytes|required|optional|undefined|empty)$",
-    re.IGNORECASE,
-)
-_CODE = re.compile(
-    r"[A-Za-z_][\w.:]*[(\[<](?!\w*[)\]>]\w).*"  # a call or an index
-    r"|[a-z_]\w*(?:(?:\.|::|->)[A-Za-z_]\w*)+|[A-Za-z]+(?:(?:\.|::)[A-Za-z_]+)+|[A-Za-z]*_[A-Za-z_]+"
-)
-_SECRET_WORDS = re.compile(
-    r"(?i)[\W_]*(?:[a-z]+[_-]?)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token)s?[\W_]*"
-)
 _TABLE = re.compile(
     r"(?im)^(\|(?:[^|\n]*\|)*?) *(?:password|secret|token|api key) *\|.*\n\|[ :|-]+((?:\n\|.*)+)"
 )
-
-
-def _is_literal(found: re.Match[str]) -> bool:
-    return not (_STAND_IN.search(found["secret"]) or _SECRET_WORDS.fullmatch(found["secret"]))
-
-
-def _is_password(found: re.Match[str]) -> bool:
-    value = _value(found)
-    if not _is_literal(found) or not re.search("[A-Za-z0-9]", value) or _STAND_IN.search(value):
-        return False
-    if found["quote"]:  # but not the gap between two strings, as in "Password: ", "next"
-        return value == value.strip() and not value.startswith((",", ")", "+"))
-    if _CODE.fullmatch(value) or (not value.isascii() and not re.search(r"\d", value)):
-        return False
-    if not value.replace("-", "").isalpha():
-        return True
-    # A plain word is a password only where nothing else on its line could make it prose or code.
-    text, start, end = found.string, found.start(), found.end("secret")
-    alone = value == found["secret"] and not text[end : end + 200].partition("\n")[0].strip()
-    before = text[max(0, start - 80) : start].rpartition("\n")[2]
-    in_code = " = " in found[0] and before.startswith((" ", "\t"))
-    is_named = found[0].lower().startswith(("passw", "passp")) or found["how"] == "="
-    return alone and is_named and len(value) >= 6 and found["how"] != "is" and not in_code
-
-
-def _is_key(found: re.Match[str]) -> bool:
-    value, of_token = _value(found), found[0].lower().startswith("token")
-    if (
-        len(value) < 12
-        or _STAND_IN.search(value)
-        or not re.fullmatch(r"[\w.+/=~!@#$%^&*:-]+", value, re.ASCII)
-    ):
-        return False
-    if (not found["quote"] and _CODE.fullmatch(value)) or "://" in value:
-        return False
-    if re.search(r"\d", value):
-        return not (of_token and value.startswith("0x"))  # the address of a token
-    if re.search("(?i)key|secret|token", value):
-        return False  # the name of one
-    return bool(re.search(r"(?:[a-z][A-Z].*?){4}", value) or (found["quote"] and not of_token))
 
 
 @dataclass(frozen=True)
@@ -114,7 +42,21 @@ class _Rule:
     kind: str
     cues: tuple[str, ...]  # lower-case; a text without any is spared the pattern
     pattern: str
-    holds: Callable[[re.Match[str]], bool] = _is_literal
+    holds: Callable[[re.Match[str]], bool] = named.is_literal
+    opens_with_cue: bool = False  # so it is tried only there, which is many times quicker
+
+    def matches(self, text: str, lower: str) -> Iterator[re.Match[str]]:
+        cues, end = [cue for cue in self.cues if cue in lower], 0
+        if not cues:
+            return
+        pattern = re.compile(self.pattern)
+        if not self.opens_with_cue:
+            yield from pattern.finditer(text)
+            return
+        for start in sorted(it.start() for cue in cues for it in re.finditer(cue, lower)):
+            if start >= end and (found := pattern.match(text, start)):
+                end = found.end()
+                yield found
 
 
 _BARE = r"""["']?(?P<secret>[^\s"'`]{4,200})"""
@@ -140,16 +82,47 @@ _RULES = [
         "password", ("login:", "credentials:"), rf"(?i)(?:login|credentials): \S{{1,80}} ?/ {_BARE}"
     ),
     _Rule("password", ("auth=(",), rf"""auth=\(["'][^"']{{1,80}}["'], ?(?=["']){_BARE}"""),
+    _Rule(
+        "password",
+        ("identified ", "securestring ", "setpassword(", "withpassword(", "set_password("),
+        r"(?i:identified (?:with \w+ )?by |-securestring (?:-string )?|(?:set_?|with)password\()"
+        r"""["'](?P<secret>[^"'\n]{4,200})["']""",
+    ),
+    _Rule("password", ("requirepass ",), rf"(?m)^[ \t]*requirepass {_BARE}"),
+    _Rule("authorization", ('"auth"',), r'"auth": ?"(?P<secret>[A-Za-z0-9+/]{16,}=*)"'),
+    _Rule(
+        "signature in a URL",
+        ("sig=", "signature="),
+        r"[?&;](?i:sig|(?:x-\w{1,8}-)?signature)=(?P<secret>[\w%+/=-]{32,})",
+    ),
+    _Rule(
+        "recovery phrase",
+        ("phrase", "mnemonic"),
+        rf"""(?i:(?:seed|recovery)[_ ]phrase|mnemonic){named.ASSIGNED}["'`]?"""
+        r"""(?P<secret>[a-z]{3,8}(?: [a-z]{3,8}){11,23})(?=["'`.]|[ \t]*(?:\n|\Z))""",
+    ),
+    # After nothing but a space, only a long run of letters and digits is evidence enough.
+    _Rule(
+        "key or token",
+        named.KEY_CUES,
+        rf"(?i:{named.KEY})(?P<quote>) "
+        r"(?P<secret>(?=[A-Za-z+/]*\d)[A-Za-z0-9+/]{32,}+=*)(?![\w.-])",
+        named.is_key,
+        opens_with_cue=True,
+    ),
     *(
         _Rule(
             kind,
             cues,
-            f"(?i:{name}{_ASSIGNED}){_VALUE}" if assigned else f"(?i:{name}){_BESIDE}{_VALUE}",
+            f"(?i:{name}{named.ASSIGNED}){named.VALUE}"
+            if assigned
+            else f"(?i:{name}){named.BESIDE}{named.VALUE}",
             holds,
+            opens_with_cue=True,
         )
         for kind, cues, name, holds in [
-            ("password", _PASSWORD_CUES, _PASSWORD, _is_password),
-            ("key or token", _KEY_CUES, _KEY, _is_key),
+            ("password", named.PASSWORD_CUES, named.PASSWORD, named.is_password),
+            ("key or token", named.KEY_CUES, named.KEY, named.is_key),
         ]
         for assigned in (True, False)
     ),
@@ -165,11 +138,14 @@ def find(text: str) -> Iterator[tuple[int, int, str]]:
             yield from (
                 (*it.span(), "key or token") for it in re.finditer(start + rest, text, re.ASCII)
             )
-    lower = text.lower()
+    lower = text.replace("İ", "i").lower()  # the one letter that would grow
     for rule in _RULES:
-        if any(cue in lower for cue in rule.cues):
-            for found in filter(rule.holds, re.finditer(rule.pattern, text)):
-                yield found.start("secret"), found.start("secret") + len(_value(found)), rule.kind
+        for found in filter(rule.holds, rule.matches(text, lower)):
+            yield (
+                found.start("secret"),
+                found.start("secret") + len(named.value_of(found)),
+                rule.kind,
+            )
     if "|" in text:
         yield from _in_tables(text)
 
@@ -181,12 +157,6 @@ def _in_tables(text: str) -> Iterator[tuple[int, int, str]]:
             rf"(?m)^\|(?:[^|\n]*\|){{{table[1].count('|') - 1}}}"
             r"[ `]*(?P<secret>[^|\s`]{6,})[ `]*(?:\||$)"
         )
-        for found in filter(_is_literal, cell.finditer(text, *table.span(2))):
+        for found in filter(named.is_literal, cell.finditer(text, *table.span(2))):
             if not found["secret"].replace("_", "").isalpha():
                 yield *found.span("secret"), "password in a table"
-
-
-def _value(found: re.Match[str]) -> str:
-    """Without the punctuation of the sentence or the code around it."""
-    secret = found["secret"]
-    return secret if found.groupdict().get("quote") else secret.partition("</")[0].rstrip(".,;)}]*")

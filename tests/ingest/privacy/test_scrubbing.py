@@ -70,6 +70,24 @@ PEM = "-----BEGIN RSA " + "PRIVATE KEY-----\n{0}\n{0}==\n-----END RSA PRIVATE KE
                 ),
             )
         ),
+        *(
+            (form.replace("X", "Tr0ub4dor&3x"), "ub4dor")
+            for form in (
+                *('<add key="SmtpPassword" value="X"/>', '{"name": "password", "value": "X"}'),
+                *('variable "db_password" {\n  default = "X"', "CREATE USER a IDENTIFIED BY 'X'"),
+                *("requirepass X", "Passwort für das NAS: X", "Пароль: X", 'psk="X"'),
+                *('source.setPassword("X")', 'ConvertTo-SecureString "X"', "İİ password (old): X"),
+            )
+        ),
+        *(
+            (form.replace("X", BODY), BODY)
+            for form in (
+                *('{"auth": "X"}', f"client-key-data: {'A1b2' * 200}X", "API_KEY_PROD=X"),
+                *("AccountKey=X==;EndpointSuffix=net", "https://a.org/b?sp=r&sig=X"),
+                *('const apiToken string = "X"', "Secret Access Key [None]: X", "private key 0xX"),
+            )
+        ),
+        ("Recovery phrase: " + "ripple oyster canvas mimic " * 3, "oyster"),
         ("password = plainword", "plainword"),
         (f"bot 123456789:AA{BODY}", BODY),
         ('`ls`<private reason="x">`zanzibar`</private>', "zanzibar"),
@@ -99,6 +117,8 @@ def test_what_is_taken_out(text, secret):
         "max_token: 4096, token: 0x6B175474E89094C44Da98b954EedeAC495271d0F",
         "    self.password = supplied\n    first pass: parsing\npassword: $DB_PASSWORD",
         "Wrap it in `<private>` tags.",
+        'getPassword("Enter it now"); the seed phrase is a list of words that you keep on paper',
+        "the token 0x6B175474E89094C44Da98b954EedeAC495271d0F, identified by its address",
     ],
 )
 def test_what_stays(text):
@@ -127,6 +147,16 @@ def test_the_allow_list_corrects_a_false_alarm(memory, home, vault, new_session)
     memory.sync()
     assert {hit.text for hit in memory.search("password")} == {"password=FILE0", "password=FILE1"}
     assert memory.status().redacted == []
+
+
+def test_a_value_that_is_no_longer_allowed_leaves_no_trace(memory, home, vault, traces):
+    memory.ingest(vault.fill({f"{n}.md": f"Note {n}" for n in range(20)}))
+    (home / "config.toml").write_text('[privacy]\nallow = ["zanzibar9"]')
+    memory.ingest(vault.fill({"a.md": "password=zanzibar9", "0.md": "Changed"}))
+    assert traces("zanzibar9")
+    (home / "config.toml").unlink()
+    memory.sync()
+    assert traces("zanzibar9") == []
 
 
 def test_private_files_never_enter(memory, vault, traces):
