@@ -55,6 +55,12 @@ def check_url(url: str) -> None:
         )
 
 
+def key_variable(provider: str, url: str) -> str:
+    """The provider's own key may be set for other programs, so it never travels in clear."""
+    in_clear = urlsplit(url).scheme == "http" and not _is_local(url)
+    return "RECALL_ENDPOINT_KEY" if in_clear else f"{provider.upper()}_API_KEY"
+
+
 def post(url: str, body: object, key_variable: str, patience: Patience) -> Any:
     key = os.environ.get(key_variable, "").strip()
     if not (key.isascii() and key.isprintable()):
@@ -100,11 +106,15 @@ def _post_once(url: str, body: object, key: str, key_variable: str, timeout: flo
 def _opener(url: str) -> request.OpenerDirector:
     """It follows no redirect, so neither the key nor the text goes to another address."""
     opener = request.OpenerDirector()
-    if urlsplit(url).hostname not in ("localhost", "127.0.0.1", "::1"):
+    if not _is_local(url):
         opener.add_handler(request.ProxyHandler())
     opener.add_handler(request.HTTPHandler())
     opener.add_handler(request.HTTPSHandler())
     return opener
+
+
+def _is_local(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def _refusal(url: str, status: int, headers: Message, text: str) -> ModelUnavailableError:

@@ -5,6 +5,7 @@ import pytest
 
 from recall import Recall
 from recall.embed import providers
+from recall.embed.transport import key_variable
 from recall.errors import ModelUnavailableError, UsageError
 
 KEY = "sk-test-0123456789"
@@ -166,3 +167,10 @@ def test_keywords_still_work_when_the_endpoint_is_down(remote, server, home, hou
     assert household.names(found)[0] == "new.md"
     assert "cannot be reached" in found.notes[-1]
     assert not waits
+
+
+def test_a_providers_own_key_never_travels_in_clear():
+    urls = ("https://example.org/v1", "http://localhost:8080/v1", "HTTP://example.org/v1")
+    assert [key_variable("openai", url) for url in urls] == [
+        *("OPENAI_API_KEY", "OPENAI_API_KEY", "RECALL_ENDPOINT_KEY")
+    ]

@@ -83,7 +83,7 @@ class _Endpoint(ABC):
     def _ask(self, inputs: list[str], patience: Patience) -> list[Vectors]:
         url = self._url.removesuffix(self.path) + self.path
         request = {"model": self._model, "input": inputs, **self.options}
-        answer = transport.post(url, request, f"{self.provider.upper()}_API_KEY", patience)
+        answer = transport.post(url, request, transport.key_variable(self.provider, url), patience)
         try:
             vectors = np.array(self._rows(answer), np.float32)
             count, dimensions = vectors.shape
