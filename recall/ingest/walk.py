@@ -8,6 +8,7 @@ from pathlib import Path
 import rignore
 
 from recall import home
+from recall.ingest import obsidian
 from recall.ingest.privacy import markings
 
 IGNORED = "ignored by .gitignore or .recallignore"
@@ -44,23 +45,28 @@ def walk(base: str, targets: Collection[str], others: Collection[str] = ()) -> L
     if not os.path.exists(base):
         return listing
     kept = set(_not_ignored(base, scope))
-    folders = [base]
+    folders = [(base, obsidian.around(base))]
     while folders:
-        for entry in _entries(folders.pop(), base, listing):
+        folder, excluded = folders.pop()
+        entries = _entries(folder, base, listing)
+        if any(entry.name == obsidian.SETTINGS for entry in entries):
+            excluded = obsidian.Exclusions.of(folder, base)
+        for entry in entries:
             path = entry.path
             if path in others or not scope.includes(path):
                 continue
             if not path.isascii() and (shown := _printable(path)) != path:
                 listing.skipped[shown] = "its name is not valid UTF-8"
-            elif reason := _reason_to_skip(entry, base) or (path not in kept and IGNORED):
+            elif reason := (
+                _reason_to_skip(entry, base)
+                or (path not in kept and IGNORED)
+                or (excluded and excluded.cover(entry) and obsidian.REASON)
+            ):
                 listing.skipped[path] = reason
             elif entry.is_dir():
-                folders.append(path)
+                folders.append((path, excluded))
             else:
-                try:
-                    listing.files[path] = entry.stat()
-                except OSError as error:
-                    _note_unreadable(listing, path, error)
+                _note_file(listing, entry)
     return listing
 
 
@@ -171,6 +177,13 @@ def _is_spilled_output(folder: os.DirEntry[str]) -> bool:
     parent = os.path.dirname(folder.path)
     signs = {"tool-results": f"{parent}.jsonl", "tool-outputs": os.path.join(parent, "chats")}
     return folder.name in signs and os.path.exists(signs[folder.name])
+
+
+def _note_file(listing: Listing, entry: os.DirEntry[str]) -> None:
+    try:
+        listing.files[entry.path] = entry.stat()
+    except OSError as error:
+        _note_unreadable(listing, entry.path, error)
 
 
 def _note_unreadable(listing: Listing, path: str, error: OSError) -> None:

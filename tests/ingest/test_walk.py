@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -14,6 +15,7 @@ def indexed(memory, vault):
 
 def test_every_path_left_out_has_a_reason(memory, vault):
     vault.fill({".gitignore": "drafts/\n*.log.md\n", "sub/.recallignore": "private.md\n"})
+    vault.write("crate/Cargo.toml", "[package]")
     left_out = {
         "drafts/a.md": ("drafts", "ignored"),
         "x.log.md": ("x.log.md", "ignored"),
@@ -22,6 +24,7 @@ def test_every_path_left_out_has_a_reason(memory, vault):
         "node_modules/a/readme.md": ("node_modules", "dependencies"),
         "logseq/bak/page.md": ("logseq/bak", "old copies"),
         "target/CACHEDIR.TAG": ("target", "build"),
+        "crate/target/debug/a.md": ("crate/target", "build"),
         "photo.png": ("photo.png", "not a supported type"),
     }
     vault.fill(dict.fromkeys([*left_out, "target/doc.md", "sub/kept.md", "kept.TXT"], "word"))
@@ -30,6 +33,18 @@ def test_every_path_left_out_has_a_reason(memory, vault):
         assert all(cause in reasons[path] for path, cause in left_out.values())
     assert reasons == vault.reasons(memory.status().skipped)
     assert indexed(memory, vault) == ["kept.TXT", "sub/kept.md"]
+
+
+def test_obsidians_excluded_files_stay_out(memory, vault):
+    filters = ["archive/", "Work/Old", r"/\.draft\.md$/", "/(/", "/^(x|xx)+$/", "", 7]
+    kept = ["Work/new.md", "archived.md", "x" * 60 + ".md"]
+    vault.fill(dict.fromkeys([*kept, "Archive/a.md", "Work/Older.md", "Work/b.draft.md"], "word"))
+    vault.write(".obsidian/app.json", json.dumps({"userIgnoreFilters": filters}))
+    assert memory.ingest(vault.path / "Work").files == 1
+    assert "excluded files" in vault.reasons(memory.ingest(vault).skipped)["Archive"]
+    assert indexed(memory, vault) == kept
+    vault.write(".obsidian/app.json", "{half")
+    assert memory.sync().files == 6
 
 
 def test_ignoring_a_note_later_removes_it(memory, vault):
