@@ -8,6 +8,7 @@ from recall.errors import UsageError
 from recall.ingest import readers
 from recall.ingest.privacy.markings import is_private, quotes_private_note
 from recall.ingest.privacy.scrubbing import Scrubber
+from recall.ingest.readers.protocol import MAX_BYTES, MAX_LINES
 from recall.records import Turn
 from recall.store.entries import Entry
 from recall.text import dates, markup
@@ -83,6 +84,10 @@ def _checked_turn(turn: object) -> Turn:
 def _text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise UsageError(f"The {name} must be a string, not {type(value).__name__}.")
+    if len(value) > MAX_BYTES or value.count("\n") > MAX_LINES:
+        raise UsageError(
+            f"The {name} has over {MAX_BYTES:,} characters or {MAX_LINES:,} lines; add it in parts."
+        )
     return markup.storable(value)
 
 

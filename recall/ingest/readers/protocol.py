@@ -13,7 +13,8 @@ from recall.errors import UnreadableError
 from recall.records import Document, Turn
 from recall.text import markup
 
-MAX_BYTES = 50_000_000  # of a file that is read whole
+MAX_BYTES = 50_000_000  # of a file that is read whole, and of a line of one that is not
+MAX_LINES = 1_000_000  # each can become a drawer, which costs far more memory than its bytes
 HEAD_BYTES = 65_536
 UNKNOWN_LAYOUT = "not a known transcript or export layout"
 
@@ -80,19 +81,24 @@ class File:
         return markup.storable(text)
 
     def text(self) -> str:
-        return self.scrub(self.decoded())
+        text = self.decoded()
+        if text.count("\n") > MAX_LINES:
+            raise UnreadableError(f"longer than {MAX_LINES:,} lines")
+        return self.scrub(text)
 
     def json_lines(self) -> Iterator[Any]:
         """The records after `offset`, which moves past them. Half a last line waits for its end."""
         with self.path.open("rb") as stream:
             stream.seek(self.offset)
-            for line in stream:
+            while line := stream.readline(MAX_BYTES):
                 try:
                     yield json.loads(line.decode("utf-8-sig", "replace"))
                 except (ValueError, RecursionError):
-                    if not line.endswith(b"\n"):
+                    if len(line) == MAX_BYTES:
+                        self.warn(f"lines longer than {MAX_BYTES // 1_000_000} MB were left out")
+                    elif not line.endswith(b"\n"):
                         return
-                    if line.strip():
+                    elif line.strip():
                         self.warn("lines that are not JSON were left out")
                 self.offset += len(line)
 

@@ -75,3 +75,10 @@ def test_the_first_line_may_be_very_long_or_damaged(disk):
 def test_a_log_in_utf16_is_refused_with_the_remedy(disk):
     file = disk.write("a.jsonl", json.dumps(LINE).encode("utf-16"))
     assert disk.until_refused(file, "save it as UTF-8") == []
+
+
+def test_an_endless_number_or_a_null_character_costs_no_turn(disk):
+    header = {"id": "t", "cwd": "/src\0/app", "subagent_history_start_ordinal": float("inf")}
+    said = {"type": "event_msg", "payload": {"type": "user_message", "message": "kept"}}
+    [thread] = disk.read(disk.log([{"type": "session_meta", "payload": header}, said]))
+    assert (thread.folder, [turn.text for turn in thread.turns]) == ("/src/app", ["kept"])

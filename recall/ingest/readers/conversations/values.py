@@ -14,12 +14,13 @@ Record = dict[str, Any]
 
 _TEXT_BLOCKS = (None, "text", "Text", "input_text", "output_text")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x00")
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 _MAX_SECONDS = 1e11  # the year 5138: a larger time is in milliseconds
 
 
 def string(value: Any) -> str:
     """A name, id or title. Anything but a string or a whole number counts as absent."""
-    return storable(str(value)) if isinstance(value, str | int) else ""
+    return storable(str(value)).replace("\0", "") if isinstance(value, str | int) else ""
 
 
 def identifier(value: Any) -> str:
@@ -80,7 +81,7 @@ class Skipped:
         """Lets code assume a record's layout: one that breaks it is lost alone."""
         try:
             yield
-        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        except _MALFORMED:
             self._counts["malformed"] += 1
 
     def report(self, file: File) -> None:

@@ -1,6 +1,5 @@
 """Word documents: the body with its tables, then the footnotes."""
 
-import io
 import re
 import zipfile
 import zlib
@@ -36,7 +35,7 @@ def read(file: File) -> list[Document]:
     if file.head.startswith(_OLE):
         raise UnreadableError("an encrypted Word document, or an old .doc: save it as plain .docx")
     try:
-        with zipfile.ZipFile(io.BytesIO(file.data())) as package:
+        with zipfile.ZipFile(file.path) as package:
             paragraphs, fields = _paragraphs(package), list(_fields(package))
     except (*_DAMAGE, ElementTree.ParseError) as error:
         raise UnreadableError(f"a damaged Word document: {error}") from None

@@ -3,6 +3,7 @@
 import re
 import threading
 from contextlib import closing
+from pathlib import Path
 
 from recall.errors import UnreadableError
 from recall.ingest.chunking import cut_text
@@ -25,7 +26,7 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> list[Document]:
-    pages, metadata = _extract(file.data())
+    pages, metadata = _extract(file.path)
     blank = sum(not page.strip() for page in pages)
     if blank == len(pages):
         raise UnreadableError("a PDF with no text, such as a scan: run OCR on it first")
@@ -44,11 +45,12 @@ def read(file: File) -> list[Document]:
     return [headed.note(file, drawers, extracted.properties(file, fields.items()))]
 
 
-def _extract(data: bytes) -> tuple[list[str], dict[str, str]]:
+def _extract(path: Path) -> tuple[list[str], dict[str, str]]:
+    """The file may be of any size, since its pictures are never loaded."""
     import pypdfium2 as pdfium
 
     try:
-        with _PDFIUM, closing(pdfium.PdfDocument(data)) as pdf:
+        with _PDFIUM, closing(pdfium.PdfDocument(path)) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise UnreadableError(f"a PDF of more than {MAX_PAGES:,} pages")
             pages, size = [], 0
