@@ -13,9 +13,9 @@ from recall.ingest.privacy.forgotten import WHOLE
 from recall.remembered import FOLDERS
 from recall.reports import IngestReport, Progress
 from recall.store import entries, erasure, files, vectors
-from recall.store.database import UnwritableError
 from recall.store.databases import Databases
 from recall.store.entries import Entry
+from recall.store.failures import UnwritableError
 from recall.store.index import Index
 
 # So few additions, left by a process that did not close, cost a search next to nothing.
@@ -146,7 +146,7 @@ class Indexer:
         with (index := self.databases.index).read():
             waiting = entries.count_after(self.databases.archive, index.get("revision"))
         if 0 < waiting <= _FEW_ADDITIONS:
-            with suppress(BusyError), index.waiting(0):
+            with suppress(BusyError, UnwritableError), index.waiting(0):
                 archived.catch_up(self.intake())
                 waiting = 0
         if waiting:

@@ -1,12 +1,14 @@
 """Making an index again, in a file beside the old one, which answers searches until the end."""
 
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from recall import home
 from recall.embed import Embedder
 from recall.errors import DamagedError, ModelUnavailableError, RecallError
 from recall.ingest.indexer import Indexer
+from recall.ingest.salvage import salvage
 from recall.reports import IngestReport
 from recall.store import catalog, files, sources, vectors
 from recall.store.database import delete_database
@@ -27,19 +29,32 @@ def rebuild(
     with databases.exclusively("rebuild"):
         if model and wanted:
             indexer.choose_model(wanted)
-        with closing(_draft(path, new_model)) as draft:
+        with _drafting(path, new_model) as draft:
             report, embedded = indexer.index_all_text(draft), 0
             _carry_over(indexer, old, draft, report)
+            report.notes += salvage(old, indexer.intake(draft))
             if not new_model:
                 _reuse_vectors(old, draft)
             elif with_vectors:
                 embedded = _embed_all(indexer, draft, new_model)
                 indexer.index_all_text(draft)  # what changed meanwhile
             old.overwrite_with(draft)
-        delete_database(path)
     indexer.finish(report, with_vectors)
     report.embedded += embedded
     return report
+
+
+@contextmanager
+def _drafting(path: Path, new_model: Embedder | None) -> Iterator[Index]:
+    """A failure leaves the draft only for its new vectors: it may be what has filled the disk."""
+    worth_keeping = bool(new_model)
+    try:
+        with closing(_draft(path, new_model)) as draft:
+            yield draft
+        worth_keeping = False
+    finally:
+        if not worth_keeping:
+            delete_database(path)
 
 
 def _draft(path: Path, new_model: Embedder | None) -> Index:

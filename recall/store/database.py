@@ -1,7 +1,7 @@
-"""One SQLite file: its format, its transactions, and its errors in our own words."""
+"""One SQLite file: its format and its transactions."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -10,15 +10,12 @@ import apsw
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recall.errors import BusyError, DamagedError, RecallError
-from recall.store import connections
+from recall.errors import DamagedError, RecallError
+from recall.store import connections, failures
+from recall.store.failures import UnwritableError as UnwritableError
 
 WAIT_SECONDS = 60
 _META = "CREATE TABLE meta(name TEXT PRIMARY KEY, value) WITHOUT ROWID;"
-_DAMAGE = (
-    *(apsw.CorruptError, apsw.NotADBError, apsw.SQLError),
-    *(apsw.ConstraintError, apsw.MismatchError, UnicodeDecodeError),
-)
 
 
 @dataclass(frozen=True)
@@ -29,10 +26,6 @@ class Format:
     remedy: str  # for damage
     durable: bool = False  # a commit waits for the disk, and so outlasts a loss of power
     migrations: Mapping[int, str] = field(default_factory=dict)  # by the version that each makes
-
-
-class UnwritableError(RecallError):
-    """The disk is full or read-only. What was committed before is whole, and can be read."""
 
 
 class Database:
@@ -153,22 +146,8 @@ class Database:
         except (ValueError, IndexError, TypeError) as error:
             raise self.damaged("a value has the wrong shape") from error
 
-    @contextmanager
-    def own_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except apsw.BusyError as error:
-            raise BusyError(f"{self.path} is locked by another process; try again.") from error
-        except _DAMAGE as error:
-            raise self.damaged(error) from error
-        except (apsw.CantOpenError, apsw.ReadOnlyError) as error:
-            raise UnwritableError(
-                f"Cannot write to {self.path} ({error}); make the home writable, or choose another."
-            ) from error
-        except (apsw.FullError, apsw.IOError) as error:
-            raise UnwritableError(
-                f"Cannot write to {self.path} ({error}); free some space, and try again."
-            ) from error
+    def own_errors(self) -> AbstractContextManager[None]:
+        return failures.translated(self.path, self.damaged)
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from recall import home
+from recall.errors import DamagedError
 from recall.store.database import Database
 
 _COPIES = "before-migration"
@@ -15,15 +16,17 @@ _COPIES = "before-migration"
 def migrate(database: Database) -> None:
     """All the steps or none, in one transaction, however many processes try at once."""
     wanted = database.format
-    with database.own_errors():
-        database.run("PRAGMA foreign_keys=OFF")  # or remaking a table would empty its dependents
-    with database.write():
-        stored = database.value("PRAGMA user_version")
-        if stored < wanted.version:
-            _save(database, stored)
-        for version in range(stored + 1, wanted.version + 1):
-            database.run(wanted.migrations[version])
-            database.run(f"PRAGMA user_version={version}")
+    database.run("PRAGMA foreign_keys=OFF")  # or remaking a table would empty its dependents
+    try:
+        with database.write():
+            stored = database.value("PRAGMA user_version")
+            if stored < wanted.version:
+                _save(database, stored)
+            for version in range(stored + 1, wanted.version + 1):
+                database.run(wanted.migrations[version])
+                database.run(f"PRAGMA user_version={version}")
+    except DamagedError as error:
+        raise database.damaged(f"it could not be upgraded: {error.__cause__}") from error
     database.run("PRAGMA foreign_keys=ON")
     database.version = wanted.version
 

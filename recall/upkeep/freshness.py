@@ -14,6 +14,7 @@ from recall.ingest.reading import digest_of, stamp_of
 from recall.ingest.walk import is_within
 from recall.records import Hit
 from recall.store import files, vectors
+from recall.store.failures import UnwritableError
 from recall.store.files import FileRecord
 
 _ROUNDS = 4  # each can bring other stale files to the top
@@ -24,7 +25,7 @@ def checked(
 ) -> tuple[Hit, ...]:
     """What `find` gives once the files behind it are indexed as they are now.
 
-    If that would mean waiting for another process, the stale hits are dropped instead.
+    If the index is locked or cannot be written to, the stale hits are dropped instead.
     """
     for attempt in range(_ROUNDS):
         hits = find()
@@ -66,8 +67,8 @@ def _is_current(record: FileRecord) -> bool:
 
 
 def _refresh(indexer: Indexer, paths: set[str]) -> bool:
-    index = indexer.databases.index
-    with suppress(BusyError), index.waiting(0), indexer.databases.archive.waiting(0):
+    archive, index = indexer.databases.archive, indexer.databases.index
+    with suppress(BusyError, UnwritableError), index.waiting(0), archive.waiting(0):
         if any(is_within(it, str(indexer.databases.folder / home.MEMORY)) for it in paths):
             indexer.follow_memory(wait=0)
         indexer.refresh(sorted(paths))

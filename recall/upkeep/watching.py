@@ -43,7 +43,7 @@ def watch(indexer: Indexer, stop: threading.Event) -> Iterator[IngestReport]:
 def _folders(databases: Databases) -> dict[str, int]:
     """With their inodes, since a watch stays with a folder that another has replaced."""
     reachable = roots.outermost(
-        it.base for it in databases.archive.roots() if is_reachable(it.base)
+        it.base for it in databases.archive.roots() if is_reachable(it.base, it.identity)
     )
     return {folder: os.stat(folder).st_ino for folder in reachable}
 

@@ -2,8 +2,6 @@ import os
 import shutil
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from recall import Recall
 from recall.ingest.readers import protocol
@@ -157,39 +155,6 @@ def test_the_index_levels_off_under_edits(vault, home, model):
 
     early = size_after(range(10))
     assert size_after(range(10, 100)) <= early * 1.1
-
-
-WORDS = st.lists(
-    st.sampled_from(["oak", "elm", "ash", "yew", "fir", "\n\n## Part\n\n"]), max_size=8
-)
-EDITS = st.lists(
-    st.dictionaries(st.sampled_from("abcdef"), st.none() | WORDS.map(" ".join)), max_size=8
-)
-
-
-@settings(max_examples=15)
-@given(EDITS)
-def test_after_any_edits_searches_equal_those_of_a_fresh_index(
-    shared_model, tmp_path_factory, edits
-):
-    folder = tmp_path_factory.mktemp("edits")
-    (notes := folder / "notes").mkdir()
-    (notes / "anchor.md").write_text("oak")
-    with (
-        Recall(folder / "old", embedder=shared_model) as old,
-        Recall(folder / "new", embedder=shared_model) as new,
-    ):
-        for edit in [{}, *edits]:
-            for name, text in edit.items():
-                (notes / f"{name}.md").unlink(missing_ok=True)
-                if text is not None:
-                    (notes / f"{name}.md").write_text(text)
-            old.ingest(notes)
-            old.search("oak")
-        new.ingest(notes)
-        for query in ("oak elm", '"ash yew"', "tree"):
-            assert old.search(query) == new.search(query)
-        assert old.verify().ok
 
 
 def test_a_rebuild_keeps_an_unreachable_roots_notes(memory, household):

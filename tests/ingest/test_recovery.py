@@ -4,11 +4,13 @@ import os
 import signal
 import time
 from contextlib import closing
+from unittest.mock import Mock
 
 import apsw
 import pytest
 
 from recall import Recall, RecallError
+from recall.store import erasure
 
 
 def tamper(path, sql):
@@ -125,6 +127,65 @@ def test_a_damaged_archive_is_never_overwritten(filled, home, run):
     assert run("rebuild").status == 1
     assert (home / "archive.db").read_bytes() == b"junk" * 5000
     assert filled.read_bytes() == index
+
+
+@pytest.mark.parametrize("lose", [os.unlink, lambda path: path.write_bytes(b"")])
+def test_a_lost_archive_is_not_replaced_by_an_empty_one(filled, home, run, household, lose):
+    lose(home / "archive.db")
+    before = {it.name: it.read_bytes() for it in home.glob("*.db")}
+    for command in (["search", "x"], ["ingest", household], ["rebuild"]):
+        outcome = run(*command)
+        assert (outcome.status, "recall restore" in outcome.err) == (1, True)
+    assert {it.name: it.read_bytes() for it in home.glob("*.db")} == before
+
+
+def test_what_a_backup_lacks_is_recovered_from_the_index(filled, memory, new_session, tmp_path):
+    memory.backup(tmp_path / "backup.zip")
+    session = new_session().say("Why is login slow?", "A long answer. " * 200)
+    memory.ingest(session.path)
+    session.path.unlink()
+    memory.add_document("later", "Quinces ripen late.", tags=["fruit"])
+    memory.close()
+    filled.with_name("archive.db").unlink()
+    assert "2 sources" in memory.restore(tmp_path / "backup.zip").notes[0]
+    memory.rebuild()
+    assert memory.search("quince", tag="fruit")[0].source == "later"
+    turns = memory.show(memory.search("login")[0].id, source=True).drawers
+    assert {(it.turn, it.speaker, it.date[:10]) for it in turns} == {
+        (0, "user", "2026-03-01"),
+        (1, "assistant", "2026-03-01"),
+    }
+    assert " ".join(it.text for it in turns).count("long answer") == 200
+
+
+def test_an_erasure_that_was_cut_short_is_done_by_the_next_ingest(
+    memory, vault, traces, monkeypatch
+):
+    memory.ingest(vault.fill({"a.md": "zanzibar", **{f"{n}.md": f"Note {n}" for n in range(20)}}))
+    (vault.path / "a.md").unlink()
+    vault.write("renamed.md", "Fine <private>zanzibar</private>")
+    with monkeypatch.context() as patch:
+        patch.setattr(erasure, "erase_remains", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            memory.ingest(vault)
+    assert traces("zanzibar")
+    memory.ingest(vault)
+    assert traces("zanzibar") == []
+
+
+def test_others_write_and_read_in_the_middle_of_a_long_embedding_run(home, vault, run, new_vault):
+    vault.fill({f"{n}.md": f"Entry number{n}." for n in range(300)})
+    other, outcomes = new_vault("other").fill({"a.md": "Quinces"}), []
+
+    def meanwhile(stage, done, total):
+        if stage == "Embedding" and not outcomes:
+            assert done < total
+            outcomes.append(run("ingest", other, "--no-vectors"))
+            outcomes.append(run("search", "quinces", "--json"))
+
+    with Recall(home, progress=meanwhile) as memory:
+        assert memory.ingest(vault, model="ngrams").embedded == 300
+    assert outcomes[1].json["results"][0]["text"] == "Quinces"
 
 
 def test_eight_processes_open_a_new_home_at_once(spawn, new_vault, memory):
