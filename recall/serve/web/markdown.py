@@ -109,9 +109,12 @@ def _parse_wiki_link(state: StateInline, silent: bool) -> bool:
 
 
 def _drop_bookkeeping(state: StateCore) -> None:
+    """The lines that note apps write for their own use. A block's ((reference)) is its author's."""
     for token in state.tokens:
         if token.type == "inline":
-            token.content = re.sub(r"\n\s*\n", "\n", markup.searchable(token.content)).strip()
+            lines = token.content.split("\n")
+            kept = (it for it in lines if "((" in it or markup.searchable(it).strip())
+            token.content = "\n".join(kept)
 
 
 def _lay_out(state: StateCore) -> None:

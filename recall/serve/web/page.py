@@ -54,6 +54,7 @@ def routes(memory: Recall) -> APIRouter:
         return JSONResponse(
             passage.hit.to_json()
             | {
+                "name": rendering.name_of(passage.hit),
                 "parts": list(rendering.parts(passage, query)),
                 "obsidian": rendering.obsidian_link(passage.hit),
                 "earlier": passage.drawers[0].id if at > REACH else None,

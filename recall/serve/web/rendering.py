@@ -38,9 +38,15 @@ def card(hit: Hit, query: Query | None) -> dict[str, Any]:
     if query:
         text = excerpt.excerpt(text, query, _EXCERPT_CHARACTERS)
     return hit.to_json() | {
-        "caption": highlighted(trail(hit.title, hit.heading if query else "") or hit.source, query),
+        "caption": highlighted(trail(name_of(hit), hit.heading if query else ""), query),
         "excerpt": highlighted(text[: 2 * _EXCERPT_CHARACTERS], query),
     }
+
+
+def name_of(hit: Hit) -> str:
+    """Most transcripts and records have no title, and their files' names say nothing."""
+    untitled = f"{hit.kind.capitalize()} in {hit.wing}" if os.path.isabs(hit.source) else hit.source
+    return hit.title or untitled
 
 
 def obsidian_link(hit: Hit) -> str | None:

@@ -145,6 +145,15 @@ def test_a_phone_shows_one_side_at_a_time_in_the_dark(site, visit):
     expect(page.locator(".card")).to_have_count(2)
 
 
+def test_a_page_left_open_catches_up(memory, serve, visit):
+    page = visit(serve(memory))
+    expect(page.locator(".map")).to_contain_text("recall ingest")
+    memory.remember("We deploy on Fridays.", wing="shop")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator(".caption")).to_have_text(["Memory in shop"])
+    expect(page.locator(".map")).to_contain_text("shop")
+
+
 def test_users_text_stays_text_and_reaches_no_one(memory, new_vault, serve, visit, neighbour):
     other, got = neighbour
     attack = f"<img src='{other}/html' onerror='document.title=1'>"

@@ -18,11 +18,11 @@ export async function get(path, parameters, signal) {
   throw new Error(refusal.detail);
 }
 
-/** Runs one task at a time, and none twice in a row: a newer one cancels the one before. */
+/** Runs one task at a time: a newer one cancels the one before, unless it has the same key. */
 export function latest(onError) {
   let controller, lastKey;
   return async (key, task) => {
-    if (key === lastKey) return;
+    if (key && key === lastKey) return;
     controller?.abort();
     const { signal } = (controller = new AbortController());
     lastKey = key;

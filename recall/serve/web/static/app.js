@@ -54,7 +54,7 @@ function render() {
 function renderList(count) {
   const wanted = address();
   listed = { address: null, count };
-  return loadList({}, async (signal) => {
+  return loadList(null, async (signal) => {
     hits = await showList(count, signal);
     listed = { address: wanted, count };
     if (count === PAGE) $("#list").scrollTop = 0;
@@ -74,17 +74,19 @@ function renderPane() {
   for (const card of $("#cards").querySelectorAll(".card")) {
     card.ariaCurrent = String(card.dataset.id === id);
   }
-  if (!id) {
-    return loadPane({}, () => $("#pane").replaceChildren(...(status ? [map(status)] : [])));
-  }
   const explain = hits.find((hit) => hit.id === id)?.explain;
-  loadPane(address({ id }), (signal) => showSource(id, explain, signal));
+  if (id) loadPane(address({ id }), (signal) => showSource(id, explain, signal));
+  else loadPane(null, () => $("#pane").replaceChildren(status ? map(status) : ""));
 }
 
-async function refreshStatus() {
-  status = await get("status").catch(() => status); // the list reports what is wrong
-  showFilters(status?.wings ?? []);
-  if (listed.address && !openId()) renderPane();
+/** Only if something has changed, since redrawing would swallow the click that gave the focus. */
+async function catchUp() {
+  const known = status;
+  status = await get("status").catch(() => known); // the list reports what is wrong
+  if (JSON.stringify(status?.wings) === JSON.stringify(known?.wings)) return;
+  showFilters(status.wings);
+  if (known) listing = renderList(listed.count);
+  else listing.then(renderPane);
 }
 
 function search(q) {
@@ -157,7 +159,7 @@ box.addEventListener("input", onTyping);
 box.addEventListener("compositionend", onTyping);
 addEventListener("keydown", onKey);
 addEventListener("click", onClick);
-addEventListener("focus", refreshStatus);
+addEventListener("focus", catchUp);
 addEventListener("popstate", () => go(location.href, { replace: true }));
 $("#more").onclick = () => renderList(Math.min(2 * listed.count, MOST_HITS));
 $("#filters").onchange = ({ target: { name, value } }) =>
@@ -166,4 +168,4 @@ $("#toggle-filters").onclick = ({ target }) =>
   (target.ariaExpanded = String(!$("#filters").toggleAttribute("hidden")));
 
 render();
-refreshStatus();
+catchUp();

@@ -7,7 +7,10 @@ export function showFilters(wings) {
   const fields = $("#filters").elements;
   const chosen = wings.filter((wing) => [wing.name, ""].includes(current("wing")));
   offer(fields.wing, wings);
-  offer(fields.room, chosen.flatMap((wing) => wing.rooms));
+  offer(
+    fields.room,
+    chosen.flatMap((wing) => wing.rooms),
+  );
   for (const field of fields) field.value = current(field.name);
 
   const chips = pairs([...FILTERS, ...RANKING]).map(([name, value]) => {

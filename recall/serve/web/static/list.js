@@ -32,12 +32,22 @@ function verdict(reply, searching) {
 }
 
 function fact({ id, subject, predicate, object, since }) {
-  const claim = [element("b", {}, subject), ` ${predicate.replaceAll("_", " ")} `, element("b", {}, object)];
-  return element("a", { href: address({ id }) }, claim, since && element("span.details", {}, ` since ${since}`));
+  const claim = [
+    element("b", {}, subject),
+    ` ${predicate.replaceAll("_", " ")} `,
+    element("b", {}, object),
+  ];
+  return element(
+    "a",
+    { href: address({ id }) },
+    claim,
+    since && element("span.details", {}, ` since ${since}`),
+  );
 }
 
 function underItsMonth(hit, at, hits) {
-  const month = (it) => (it.date ? formatDate(it.date, { year: "numeric", month: "long" }) : "No date");
+  const month = (it) =>
+    it.date ? formatDate(it.date, { year: "numeric", month: "long" }) : "No date";
   const opens = at === 0 || month(hit) !== month(hits[at - 1]);
   return opens ? [element("h2", {}, month(hit)), card(hit)] : [card(hit)];
 }

@@ -48,23 +48,24 @@ export function scrollToHit() {
   if (!marked.length) return;
   const { top, bottom, height } = pane.getBoundingClientRect();
   if (marked[marked.length - 1].getBoundingClientRect().bottom < bottom) return;
-  pane.scrollTop = marked[0].getBoundingClientRect().top - top - $("#pane > header").offsetHeight - height / 8;
+  pane.scrollTop =
+    marked[0].getBoundingClientRect().top - top - $("#pane > header").offsetHeight - height / 8;
 }
 
 function heading(source, explain) {
   const place = source.source + (source.line_start ? `:${source.line_start}` : "");
-  const name = place.replace(/^(\w:)?[\\/](.*[\\/])?/, ""); // a file without its folders
+  const file = place.replace(/^(\w:)?[\\/](.*[\\/])?/, ""); // without its folders
   const details = dotted(
     `${source.wing} / ${source.room}`,
-    source.title && name,
     source.date && formatDate(source.date),
+    file !== source.name && file,
     source.gone && "gone from disk",
   );
   return element(
     "header",
     {},
     element("a.back", { href: address(), ariaLabel: "Back to the list" }, "‹"),
-    element("h1", { dir: "auto" }, source.title || name),
+    element("h1", { dir: "auto" }, source.name),
     element("p.details", { title: place }, details),
     element(
       "div.actions",
@@ -108,12 +109,15 @@ function why(explain) {
 function part({ speaker, date, page, line, form, html }) {
   const body = element(`div.${form}`, { innerHTML: html, dir: "auto" });
   if (form === "code" && line) body.style.counterReset = `line ${line - 1}`;
-  if (!speaker) return element("section", {}, page && element("p.details", {}, `Page ${page}`), body);
+  if (!speaker)
+    return element("section", {}, page && element("p.details", {}, `Page ${page}`), body);
   if (speaker === "tool") {
     const summary = element("summary", {}, body.textContent.slice(0, 200));
     return element("details.tool", { open: Boolean(body.querySelector(".hit")) }, summary, body);
   }
-  const time = date?.includes("T") && new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const time =
+    date?.includes("T") &&
+    new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const byline = element("p.details", {}, element("b", {}, speaker), time);
   return element(speaker === "user" ? "section.turn.own" : "section.turn", {}, byline, body);
 }

@@ -9,7 +9,9 @@ const MOST_SIMILAR = 5;
 export function related(id) {
   const fold = element("details.related", {}, element("summary", {}, "Related"));
   const fill = async () => {
-    const groups = await get("related", { id, top_k: MOST_SIMILAR }).then(grouped, (error) => [error.message]);
+    const groups = await get("related", { id, top_k: MOST_SIMILAR }).then(grouped, (error) => [
+      error.message,
+    ]);
     fold.append(...(groups.length ? groups : ["Nothing."]));
   };
   fold.addEventListener("toggle", fill, { once: true });
@@ -20,7 +22,7 @@ function grouped({ backlinks, links, similar, tunnels }) {
   const groups = {
     "Linked from": backlinks.map((it) => link(it.id, it.title, it.text)),
     "Links to": links.map((it) => link(it.id, it.title ?? it.target, !it.id && it.state)),
-    Similar: similar.map((it) => link(it.id, it.title || it.source, it.text)),
+    Similar: similar.map((it) => link(it.id, it.title || it.kind, it.text)),
     "In other wings": tunnels.map((it) =>
       link(it.nearest.id, `${it.wing} / ${it.room}`, counted(it.sources, "source")),
     ),
