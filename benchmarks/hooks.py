@@ -2,9 +2,11 @@
 
 import json
 import random
+import statistics
 import subprocess
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -68,7 +70,9 @@ def speed() -> Iterator[Row]:
         def prompt(query: str) -> bytes:
             return run("hook", hook_event_name="UserPromptSubmit", prompt=query)
 
-        hook, search = medians_ms([prompt, lambda query: run("search", query)], questions[:10])
+        # They take turns for each question, since a process is slow enough for the load to change.
+        pairs = [medians_ms([prompt, partial(run, "search")], [it], rounds=1) for it in questions]
+        hook, search = map(statistics.median, zip(*pairs, strict=True))
         if not any(map(prompt, questions)):
             raise SystemExit("The hook served nothing, so its time means nothing.")
         detail = f"{hook:.0f} ms against {search:.0f} ms"
