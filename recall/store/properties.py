@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from recall.store import labels
 from recall.store.index import Index
+from recall.text import analyzer
 
 
 class Described(NamedTuple):
@@ -30,9 +31,9 @@ def described(index: Index) -> Iterator[Described]:
 
 
 def wings_with_title(index: Index, name: str) -> list[str]:
-    """Those in which a source has that title or alias, given in its folded form."""
+    """Those in which a source has that title or alias."""
     return index.column(
         "SELECT DISTINCT wing FROM labels JOIN sources ON id = source WHERE name = ? AND value = ?",
         labels.NAME,
-        name,
+        " ".join(analyzer.tokens(name)),
     )

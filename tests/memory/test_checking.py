@@ -9,7 +9,7 @@ from recall import Recall
 from recall.errors import UsageError
 from recall.memory.checking import drafts
 
-ILVANE = "---\naliases: [the Heron]\neyes: green\nhome town: Karsholm\nupdated: 2024-01-05\n---\n"
+ILVANE = "---\naliases: [the Heron]\neyes: green\nlives in: Karsholm\nupdated: 2024-01-05\n---\n"
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +50,8 @@ def kinds(report):
         ("Billing no longer uses Redis.", "contradiction"),
         ("He met the Heron's blue eyes.", "contradiction"),
         ("It was late. It was cold. It had rained. Ilvane lived in Oslo.", "contradiction"),
+        ("I asked Mara, who lives in Berlin, to come.", "contradiction"),
+        ("Mara is married to Amber.", "contradiction"),
         ("Mara still lives in Lisbon.", "expired"),
         ("Ilvaine took the helm.", "near-miss"),
         ("Then Maria Voss called.", "near-miss"),
@@ -125,6 +127,14 @@ def test_any_text_is_read_and_keeps_its_lines(known, pieces):
     assert all(1 <= it.line <= draft.count("\n") + 1 for it in known.check(draft).findings)
 
 
+def test_a_plain_word_contradicts_only_if_it_is_known_as_a_value(memory):
+    memory.facts.add("Atlas", "status", "active")
+    memory.facts.add("Orion", "status", "archived")
+    report = memory.check("Atlas's status is archived.\nAtlas's status is unclear.")
+    assert [it.line for it in (*report.findings, *report.unconfirmed)] == [1, 2]
+    assert kinds(report) == ["contradiction"]
+
+
 def test_a_shared_first_name_means_nobody(memory):
     memory.facts.add("Ana Reis", "lives in", "Porto")
     assert kinds(memory.check("Ana lives in Oslo.")) == ["contradiction"]
@@ -166,6 +176,8 @@ def test_nothing_comes_from_another_wing(memory, vault, home, model):
     with Recall(home, embedder=model, wings=["work"]) as confined:
         for report in (confined.check(draft), memory.check(draft, wing="work")):
             assert ([it.line for it in report.findings], report.facts) == ([3], 1)
+        with pytest.raises(UsageError, match="no wing 'novel'; the nearest is 'work'"):
+            confined.check(draft, wing="novel")
 
 
 def test_the_command(run, vault, monkeypatch):

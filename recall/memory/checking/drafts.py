@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from recall.embed.language import foreign_share
 from recall.text import markup
 
 FENCED_CODE = re.compile(
@@ -18,6 +19,7 @@ _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|vs))(?<!Mrs|e\.g|i\.e)[.!?…][\"”)]*\s+|[|;。！？]\s*"
 )
 _OPEN_ENDED = re.compile(r"(?:\b(?:a|an|the|in|at|on|to|of|for|by|is|and|that|if)|,)$")
+_MOST = 0.5
 _WRAPPED_WIDTH = 60  # a shorter line was ended by its writer, not by an editor
 _LONGEST_SENTENCE = 2_000  # in characters; longer runs are data, and are cut up
 _WORDS = re.compile(rf"(?s:.{{1,{_LONGEST_SENTENCE}}})(?:\s|\Z)|\S{{1,{_LONGEST_SENTENCE}}}")
@@ -45,6 +47,11 @@ def prose_lines(draft: str) -> list[str]:
     for unread in (_FRONT_MATTER, FENCED_CODE, _HIDDEN):
         text = unread.sub(lambda found: "\n" * found[0].count("\n"), text)
     return text.split("\n")
+
+
+def is_english(lines: list[str]) -> bool:
+    paragraphs = [it for it in "\n".join(lines).split("\n\n") if it.strip()]
+    return foreign_share(paragraphs, _MOST) < _MOST
 
 
 def sentences(lines: list[str]) -> Iterator[Sentence]:

@@ -9,7 +9,7 @@ from recall.text import analyzer
 
 # Predicates that mean the same. The first word of each is how the group is known.
 SYNONYMS = (
-    ("live in", "reside in", "live at", "home town", "city", "residence"),
+    ("live in", "reside in", "live at", "city", "residence"),
     ("work at", "work for", "employed by", "employed at", "employer"),
     ("born", "born in", "born on", "born at", "birthplace", "birthday", "birth date", "birth year"),
     ("died", "died in", "died on", "died at", "death date"),
@@ -20,7 +20,6 @@ SYNONYMS = (
     ("written in", "implemented in"),
     ("eyes", "eye colour", "eye color", "eyes colour", "eyes color"),
     ("hair", "hair colour", "hair color"),
-    ("colour", "color"),
     ("age", "aged", "years old"),
     ("is", "are", "is a", "is an"),
 )

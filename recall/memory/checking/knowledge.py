@@ -60,9 +60,11 @@ def name_of(text: str) -> Name:
 
 
 class Knowledge:
-    """`aliases` holds lists of names that mean the same. A fact overrules front matter."""
+    """`aliases` holds lists of names that mean the same."""
 
-    def __init__(self, beliefs: Iterable[Belief], aliases: Iterable[Sequence[str]] = ()) -> None:
+    def __init__(self, beliefs: Sequence[Belief], aliases: Iterable[Sequence[str]] = ()) -> None:
+        self.size = len(beliefs)
+        self.objects: dict[str, set[Name]] = defaultdict(set)  # by their relation
         self.named: dict[Name, list[Entity]] = {}
         self.spellings: dict[Name, str] = {}
         self._aliases: dict[Name, set[Name]] = defaultdict(set)
@@ -113,9 +115,10 @@ class Knowledge:
         return name
 
     def _add(self, belief: Belief) -> None:
-        self._spelt(belief.object)
+        relation = phrasing.relation(belief.predicate)
+        self.objects[relation].add(self._spelt(belief.object))
         (entity,) = self.named.setdefault(self._spelt(belief.subject), [Entity(belief.subject)])
-        entity.beliefs.setdefault(phrasing.relation(belief.predicate), []).append(belief)
+        entity.beliefs.setdefault(relation, []).append(belief)
 
     def _add_first_names(self, subjects: dict[Name, Entity]) -> None:
         """Unless two people share one."""

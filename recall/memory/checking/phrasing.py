@@ -51,6 +51,7 @@ class Claim:
     negated: bool
     past: bool
     lead: str  # what the sentence says before the claim
+    anywhere: bool  # it holds even if its subject does not open a clause
 
 
 @lru_cache(maxsize=4096)
@@ -72,7 +73,11 @@ def claims(name: str, before: str, after: str) -> Iterator[Claim]:
             is_past = _PAST.search(verb) or (re.search(r"ed\b", verb) and not _PRESENT.search(verb))
             value = (opened.groupdict() | match.groupdict())["value"]
             lead = before[: opened.start()]
-            yield Claim(form, value, bool(_NEGATED.search(verb)), bool(is_past), lead)
+            is_relative = after.startswith((", who ", ", which ")) and not lead.endswith(" of ")
+            anywhere = form == "adjective" or (
+                is_relative and match.start("verb") <= len(", which")
+            )
+            yield Claim(form, value, bool(_NEGATED.search(verb)), bool(is_past), lead, anywhere)
 
 
 def _plain(predicate: str) -> str:
@@ -96,7 +101,8 @@ def _inflected(wording: str) -> str:
             return word
         return f"(?:{re.escape(word)}|{re.escape(stem.removesuffix('e'))}{_INFLECTION})"
 
-    return "[-_ ]".join(map(any_form, wording.split(), _stems(wording)))
+    pattern = "[-_ ]".join(map(any_form, wording.split(), _stems(wording)))
+    return re.sub(r"(?<=\w{3})ou?r", "ou?r", pattern)  # favourite, favorite
 
 
 @lru_cache(maxsize=1024)
@@ -105,17 +111,15 @@ def _patterns(name: str) -> list[tuple[Form, re.Pattern[str], re.Pattern[str]]]:
     wordings = sorted(_groups().get(_stems(name), (name,)), key=len, reverse=True)
     said, value = f"(?:{'|'.join(map(_inflected, wordings))})", " (?P<value>.+)"
     verb = rf"{_ASIDE}{_EARLIER_VERB}(?P<verb>{_AUXILIARIES} {said})(?: (?:in|on)(?= \w))?"
+    looks = rf"(?: [a-z]+,?)?? (?P<value>{_LOOK}) {said}\b"
     shapes: list[tuple[Form, str, str]] = [
         ("noun", "", rf"{_OWNER}?(?: current)? {said}{_BE}{value}"),
         ("noun", rf"\b(?:current )?{said} (?:of|for) (?:the )?", rf"{_BE}{value}"),
         ("noun", "", rf"{_HAS} (?:an?|the) {said}(?: of)?{value}"),
+        ("noun", "", rf"(?P<verb> (?:uses|has)) (?P<value>.+) as (?:its|their|the) {said}\b"),
         ("noun", "", rf"{_ASIDE}(?P<verb>{_AUXILIARIES} [a-z]+ (?:on|at)) {said} (?P<value>\d.*)"),
-        (
-            "adjective",
-            "",
-            rf"{_ASIDE}{_EARLIER_VERB}{_HAS}(?: [a-z]+,?)?? (?P<value>{_LOOK}) {said}\b",
-        ),
-        ("adjective", "", rf"{_OWNER}(?P<verb>)(?: [a-z]+,?)?? (?P<value>{_LOOK}) {said}\b"),
+        ("adjective", "", rf"{_ASIDE}{_EARLIER_VERB}{_HAS}{looks}"),
+        ("adjective", "", rf"(?:{_OWNER}|, with(?: her| his)?)(?P<verb>){looks}"),
         ("verb", "", verb + value),
     ]
     if name == "is":

@@ -27,8 +27,8 @@ class Reading:
         is_english: bool,
     ) -> None:
         self.confirmed = 0
-        self.subjects: set[Entity] = set()
-        self._knowledge, self._has_note = knowledge, has_note
+        self._subjects: set[Entity] = set()
+        self.knowledge, self._has_note = knowledge, has_note
         sentences = list(drafts.sentences(lines))
         self._judge = Judge(knowledge, _is_narrative(sentences))
         self._speller = Speller(self._judge, " ".join(map(str, sentences)), is_english=is_english)
@@ -39,10 +39,15 @@ class Reading:
             for finding in dict.fromkeys([*self._statements(sentence), *self._slips(sentence)])
         ]
 
+    def drawers(self) -> set[str]:
+        """Those behind the findings, and behind all that is known of the draft's subjects."""
+        known = {it.citation.id for subject in self._subjects for it in subject}
+        return known | {it.citation.id for it in self.findings}
+
     def _statements(self, sentence: Sentence) -> Iterator[Finding]:
         text = sentence.asserted
-        for mention in self._knowledge.mentions(text):
-            self.subjects.update(mention.entities)
+        for mention in self.knowledge.mentions(text):
+            self._subjects.update(mention.entities)
             before, after = text[: mention.start], text[mention.end :]
             for verdict in self._judge.verdicts(mention.entities, before, after):
                 if verdict.outcome == "confirmed":

@@ -74,7 +74,7 @@ class Judge:
     def _weigh(self, claim: Claim, relation: str, beliefs: list[Belief]) -> Verdict | None:
         said = values.leading(claim.value)
         current = [it for it in beliefs if not it.ended]
-        current = [it for it in current if not it.citation.source] or current
+        current = [it for it in current if not it.citation.source] or current  # facts over notes
         lasting = said.kind == "date" or phrasing.is_among(relation, english.LASTING)
         if not lasting and (period := _period(claim.lead + said.rest)):
             held = [it for it in beliefs if it.held_throughout(period.start, period.end)]
@@ -105,6 +105,10 @@ class Judge:
     ) -> Verdict | None:
         """Another value contradicts a fact only where there is room for just one."""
         rivals = [it for it in current if values.comparable(values.whole(it.object), said)]
+        # A plain word may be no value at all ("its status is unclear"), unless it is one elsewhere.
+        is_value = said.kind != "words" or name_of(said.text) in self.knowledge.objects[relation]
+        if relation == "is" and said.kind == "words":
+            return None
         rest = " ".join(name_of(_SET_ASIDE.sub("", said.rest)))
         if not rivals or any(f" {' '.join(name_of(it.object))} " in f" {rest} " for it in rivals):
             return None
@@ -114,7 +118,8 @@ class Judge:
             or (claim.form != "verb" and not phrasing.is_among(relation, english.PLURAL))
         )
         alone = len({name_of(it.object) for it in rivals}) == 1
-        sure = exclusive and alone and (relation in ("born", "died") or not _narrowed(claim, said))
+        is_general = relation in ("born", "died") or not _narrowed(claim, said)
+        sure = is_value and exclusive and alone and is_general
         return Verdict("contradiction" if sure else "unconfirmed", rivals[0])
 
     def _allows(self, belief: Belief, said: Value) -> bool:
@@ -130,7 +135,7 @@ class Judge:
 def _is_asserted(claim: Claim) -> bool:
     if _HEDGE.search(claim.lead):
         return False
-    return claim.form == "adjective" or bool(_CLAUSE_START.search(claim.lead))
+    return claim.anywhere or bool(_CLAUSE_START.search(claim.lead))
 
 
 def _narrowed(claim: Claim, said: Value) -> bool:

@@ -87,7 +87,11 @@ def comparable(known: Value, said: Value) -> bool:
         return known.unit == said.unit or (not known.unit and said.unit == "year")
     if kinds == {"name"}:  # Porto is in Portugal
         return english.region_size(known.words) == english.region_size(said.words)
-    return kinds == {"colour"}
+    if kinds == {"name", "colour"}:  # Amber
+        return known.text[0].isupper() and said.text[0].isupper()
+    return kinds == {"colour"} or (
+        kinds == {"words"} and bool(said.text) and not said.rest.strip(" .!")
+    )
 
 
 def agree(known: Value, said: Value) -> bool:

@@ -12,6 +12,7 @@ from recall.memory.reviewing.corrections import correction_in
 from recall.memory.reviewing.doubts import doubts
 from recall.memory.reviewing.grouping import Group, Remark, gather
 from recall.memory.reviewing.outcome import Candidate, Review
+from recall.memory.scoping import wing_test
 from recall.remembered import plain
 from recall.search.filters import is_among
 from recall.store import exchanges, vectors
@@ -21,18 +22,12 @@ from recall.text import analyzer
 
 def review(library: Library, *, wing: str | None = None, dry_run: bool = False) -> Review:
     """Saves the candidates, and new evidence for known lessons, unless it is a `dry_run`."""
-    wings = (wing,) if wing else ()
-    lessons = [
-        it for it in Lessons(library).list() if is_among(it.wing, wings) or it.scope == "everywhere"
-    ]
+    sees = wing_test(library, wing)
+    lessons = [it for it in Lessons(library).list() if sees(it.wing) or it.scope == "everywhere"]
     with library.lock:
         notes = library.indexer.prepare_to_read()
         with (index := library.indexer.databases.index).read():
-            replies = [
-                it
-                for it in exchanges.replies(index)
-                if library.sees(it.wing) and is_among(it.wing, wings)
-            ]
+            replies = [it for it in exchanges.replies(index) if sees(it.wing)]
             found = [Remark(it, said) for it in replies if (said := correction_in(it.text))]
             remarks = [it for it in found if not _is_echo(index, it)]
             model = vectors.model_of(index)
@@ -70,6 +65,7 @@ def _embedded(
 def _kept(library: Library, group: Group, dry_run: bool) -> Candidate | None:
     """Saves it. Only what still awaits a decision is a candidate."""
     lesson, lessons = group.lesson, Lessons(library)
+    # A lesson's evidence stays in its wing, whose readers may see no other.
     said = [it.reply.drawer for it in group.remarks if is_among(it.reply.wing, (group.wing,))]
     fresh = [it for it in said if not (lesson and it in (*lesson.evidence, *lesson.against))]
     if fresh and not dry_run:
