@@ -28,10 +28,36 @@ facts:
   - Atlas | database | sqlite
   - Atlas | released | 2024-11-20
   - Mark | works_at | Fernwood
+  - Devika Rao | works_at | Northgate Bank | 2017-09-01 | 2023-04-01
+  - Devika Rao | works_at | Lumen Freight | 2023-04-01
+  - Devika Rao | lives_in | Leeds
+  - Devika Rao | born | 1984-11-12
+  - Devika Rao | plays | cello
+  - Joaquim | reports to | Annelise | 2022-01-01 | 2025-02-01
+  - Joaquim | reports to | Devika Rao | 2025-02-01
+  - Joaquim | married_to | Solveig
+  - Joaquim | allergic to | peanuts
+  - Joaquim | phone extension | 4417
+  - gateway | port | 8443
+  - gateway | uses | Envoy | 2024-06-01
+  - gateway | uses | Nginx | 2019-01-01 | 2024-06-01
+  - gateway | rate limit | 500
+  - gateway | hosted_on | Hetzner
+  - gateway | maintainer | Joaquim
+  - Quillon | licence | MIT
+  - Quillon | written_in | Kotlin
+  - Quillon | deadline | 2027-03-15
+  - Quillon | supports | Linux
+  - Quillon | supports | macOS
+  - Quillon | is | in beta | 2025-01-01 | 2026-01-10
+  - Rose | lives in | Cork
 notes:
   Ilvane.md: "---\naliases: [Ily, the Heron]\neyes: green\nhair: long and black\nage: 19\nhome town: Karsholm\nmother: \"[[Oddny]]\"\ntags: [character]\nupdated: 2024-01-05\n---\nA ferry pilot.\n"
   Karsholm.md: "population:: 4,200\nruler:: Queen Brisa\nfounded:: 1204\n\n- A harbour town.\n"
   Brannock.md: "---\neye colour: grey\nlives_in: Karsholm\n---\nA smith.\n"
+  Thessaly Crane.md: "---\naliases: [Tess]\neye color: brown\nhair: red\nage: 42\nfather: Osric\nborn: Dunmarrow\noccupation: cartographer\ncreated: 2025-02-02\n---\n"
+  Dunmarrow.md: "---\nriver: Ashwater\ngates: 7\npopulation: 12000\nruler: \"[[Duke Halloran]]\"\n---\n"
+  Wren.md: "eyes:: blue\nspecies:: fox\n\n- Her companion.\n"
 drafts:
   contradiction:
     - Mara lives in Berlin.
@@ -82,6 +108,38 @@ drafts:
     - It was late and the forge was cold. The rain had stopped. Brannock lived in Eddermouth.
     - Ilvane turned round. Her eyes were blue.
     - "We talked it over for a long time and the upshot of it all is that Mara\nlives in Berlin."
+    - Devika works at Barrow & Finch these days.
+    - As you know, Devika lives in Manchester.
+    - Devika Rao (born 1986) leads the data team.
+    - Devika was born on November 21, 1984.
+    - Devika is based in Bristol.
+    - Devika doesn't play the cello.
+    - I'll post it to Devika's flat in York, where she lives.
+    - Joaquim's wife, Ingrid, is coming too.
+    - Joaquim is married to Beatriz, and they have two children.
+    - Joaquim isn't allergic to peanuts, so the satay is fine.
+    - Joaquim's phone extension is 4471.
+    - Joaquim reports directly to Marcus.
+    - The gateway runs on port 443.
+    - Point your client at the gateway on port 8080.
+    - The gateway's rate limit is 1,000 requests a minute.
+    - Our gateway is hosted on AWS.
+    - The maintainer of the gateway is Priyanka.
+    - "| gateway | port | 9443 |"
+    - Quillon is written in Swift.
+    - Quillon is licensed under the GPL.
+    - The Quillon deadline is 30 March 2027.
+    - Quillon does not support Linux.
+    - Quillon's licence is Apache-2.0.
+    - Tess narrowed her green eyes.
+    - The lamplight caught Thessaly's grey eyes.
+    - Thessaly's black hair was wet with rain.
+    - Thessaly had been born in Eastwick.
+    - Thessaly's father was Aldous, a chandler.
+    - Dunmarrow has nine gates.
+    - The population of Dunmarrow is twenty thousand.
+    - The ruler of Dunmarrow is Countess Merrow.
+    - Wren had amber eyes and a torn ear.
   expired:
     - Mara lives in Lisbon.
     - Mara still works at Acme.
@@ -91,6 +149,15 @@ drafts:
     - The billing service uses MySQL for its ledger.
     - Sarah is an intern.
     - mara lives in lisbon
+    - Devika works at Northgate Bank, so she can ask about the loan.
+    - Ask Devika, who works for Northgate.
+    - Devika is still at Northgate Bank.
+    - Joaquim reports to Annelise.
+    - Joaquim's boss is Annelise.
+    - The gateway uses nginx to terminate TLS.
+    - Because the gateway is using Nginx, reloads are cheap.
+    - Quillon is still in beta.
+    - All traffic passes through the gateway's Nginx.
   near-miss:
     - We asked Marra about it.
     - Kathrine opened the door.
@@ -102,6 +169,15 @@ drafts:
     - Branock's hammer rang.
     - Ask Tobais.
     - Catherine opened the door.
+    - Thanks to Devkia for the figures.
+    - Joaquin will take the call.
+    - Solvieg sends her regards.
+    - Quilon ships next month.
+    - The road to Dunmarow was flooded.
+    - Thessaly Crain unrolled the map.
+    - They crossed the Ashwatter at dawn.
+    - Anneliese approved the budget.
+    - Devika Roa joined us for lunch.
   clean:
     - Mara lives in Porto.
     - Mara lives in Portugal.
@@ -188,7 +264,65 @@ drafts:
     - The fix is in commit 3f2a9c1d4b5e6f70.
     - The span id (0af7651916cd43dd) is in the log.
     - "The card number is [4111111111111111]."
+    - Devika works at Lumen Freight and lives in Leeds.
+    - Devika worked at Northgate Bank for over five years.
+    - Before Lumen, Devika was at Northgate.
+    - Devika lives in Yorkshire.
+    - Devika lives in England.
+    - Devika lives in a terraced house near the park.
+    - Devika works at night when the house is quiet.
+    - Devika works for Annelise on this project.
+    - Devika's parents live in Pune.
+    - Devika was born in November 1984.
+    - Devika plays chess too.
+    - Where does Devika work now, Northgate?
+    - Devika would love to live in Paris.
+    - Devika is in Oslo this week.
+    - Joaquim reported to Annelise until last February.
+    - Joaquim no longer reports to Annelise.
+    - Joaquim reports to Devika.
+    - Joaquim reports to Room 4 at nine.
+    - Joaquim is married to his job.
+    - Joaquim is allergic to shellfish as well.
+    - The gateway listens on port 8443.
+    - The gateway's admin port is 9901.
+    - Locally the gateway runs on port 8080.
+    - We moved the gateway from Nginx to Envoy.
+    - The gateway used Nginx before the migration.
+    - The gateway uses Redis for counters.
+    - The old gateway uses Nginx.
+    - We propose that the gateway's rate limit be raised to 800.
+    - The gateway's rate limit is 500 a second.
+    - "TODO: find out whether the gateway is hosted on AWS."
+    - Quillon's plugins are written in Lua.
+    - Quillon is written in idiomatic Kotlin.
+    - Quillon supports Windows through WSL.
+    - Quillon does not support Linux 2.6.
+    - Quillon's deadline is 15 March.
+    - Quillon's deadline is tight.
+    - Quillon was in beta for a year.
+    - Quillon is no longer in beta.
+    - "~~~\nassert gateway port = 80\n~~~"
+    - Prices rose in Dublin. Rise and shine. Rosé is served cold.
+    - The rose lives in Mediterranean climates.
+    - When the bell rang, Wren hid. Then she ran.
+    - Test the rope first. Less is more. Crane your neck.
+    - Thessaly's eyes were dark with anger.
+    - Thessaly's eyes were a warm brown.
+    - Thessaly's auburn hair had come loose.
+    - Thessaly's hair was white with snow.
+    - Thessaly was seven when Osric taught her to draw.
+    - “Tess has green eyes,” the witness insisted.
+    - Thessaly had a black eye for a week.
+    - Dunmarrow's gates were shut.
+    - The ruler of Dunmarrow is Halloran.
+    - The build id is 5d41402abc4b2a76.
+    - Reverted in 1a2b3c4d5e6f7a8b9c0d1e2f3a4b5c6d7e8f9a0b.
   gone:
     - We chose SQLite [0123456789abcdef].
     - See drawer 7b0c55e1a9d2f344.
     - "Source: `1c9e0d7a22b4f6e8`"
+    - The limit was raised in June (2b7e151628aed2a6).
+    - According to 4f1bbcdcbfa53e0a, the rollout is done.
+    - Run `recall show 6a09e667f3bcc908` for the details.
+    - The decision is in 3c6ef372fe94f82b.

@@ -21,6 +21,28 @@ lessons:
   - ["I prefer tabs to spaces, so please stick to tabs in future."]
   - ["The tests must never touch the network."]
   - ["Why did you force-push? Never force-push a shared branch."]
+  - ["please stop using print for debugging, we have a logger", "Use the logger, not print.", "Print statements again?! Use the logger."]
+  - ["Don't amend commits that are already pushed.", "never amend a pushed commit"]
+  - ["No. We run tests with make test, not pytest directly.", "As I said, run the tests with make test."]
+  - ["Do not catch bare exceptions.", "Don't catch Exception, catch the specific one."]
+  - ["You added emojis again. No emojis in commit messages.", "Don't put emojis in commit messages"]
+  - ["Keep your answers shorter, I don't need a recap every time.", "Too long. Skip the recap at the end."]
+  - ["Always ask me before adding a dependency."]
+  - ["Going forward, put new endpoints under /v2."]
+  - ["nope, money is stored as integer cents here, never floats"]
+  - ["That's not how we do it. Feature flags go in flags.yaml."]
+  - ["I've told you before not to touch the vendor folder."]
+  - ["Secrets should never go into the compose file."]
+  - ["Wrong package manager. This project uses uv."]
+  - ["Actually we always squash on merge."]
+  - ["Stop creating summary markdown files after each task."]
+  - ["For this project, use metric units."]
+  - ["No, don't skip failing tests to get the build green."]
+  - ["You should never edit a migration that has been applied."]
+  - ["I'd rather you didn't reformat files you aren't changing."]
+  - ["Remember to update the changelog whenever you change the API."]
+  - ["Nein, benutze immer Tabs statt Leerzeichen."]
+  - ["Don't use sudo. It isn't available in CI."]
 others:
   - No, the other file.
   - No, use the second option instead of the first.
@@ -55,3 +77,38 @@ others:
   - Wrong line. Put the import on line 3, not line 30.
   - Do not include the intro paragraph.
   - No, call the function parse_row, not read_row.
+  - No, I meant the staging config.
+  - Nope, still broken.
+  - Stop, wrong branch.
+  - Don't bother with the docs for this PR.
+  - Wait, don't merge until CI finishes.
+  - No, put the legend on the left, not the right.
+  - Never seen that error before.
+  - Always the same timeout, about thirty seconds in.
+  - We always get this warning on Windows, ignore it.
+  - I don't want a table here.
+  - Don't you need to import it first?
+  - Use 8 workers instead of 4.
+  - Make the heading blue, not green.
+  - That's wrong, the total is 412.
+  - No, keep going.
+  - Great, commit and push.
+  - Run the tests again.
+  - Next time the job fails we can look at the logs together.
+  - The function should never return None, but it does. Find out why.
+  - Stop printing the banner when --quiet is given.
+  - You forgot the closing bracket. Add it.
+  - Why did you remove the cache? Put it back.
+  - "From their style guide: always use four spaces."
+  - 'The linter prints "do not use mutable defaults" on line 12.'
+  - "Review this policy.\n\nNever share your password. Always lock your screen."
+  - "npm WARN deprecated request@2.88.2: do not use this package"
+  - "Customer email below\n---\nStop sending me newsletters."
+  - A blog post claims you should never use ORMs. Thoughts?
+  - Write a slogan along the lines of never stop exploring.
+  - Don't change anything, just explain the bug.
+  - Don't rush, take your time.
+  - Sorry, my mistake. Use the v1 file after all.
+  - In future versions we might drop Python 3.9.
+  - No more changes needed, thanks.
+  - Ok, and add a retry.

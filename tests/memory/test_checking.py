@@ -77,6 +77,7 @@ def test_findings(known, draft, kind):
         "Billing uses Postgres. Billing uses Redis. Billing does not use Redis for sessions.",
         "Billing's port is 8,080. In staging, billing's port is 90. Billing's timeout is 30000 ms.",
         "Ilvane's eyes were emerald. Ilvane's eyes were shut. Ilvane was updated on 2025-01-01.",
+        "Ilvane had a black eye. Ilvane's eyes were red with weeping.",
         "Mars rose, and Maria and Ilvano saw it from the Ports. Call `Ilvaine`.",
         "See commit (3f2a9c1d4b5e6f70), 0af7651916cd43dd and [4111111111111111].",
         "",
@@ -133,6 +134,12 @@ def test_a_plain_word_contradicts_only_if_it_is_known_as_a_value(memory):
     report = memory.check("Atlas's status is archived.\nAtlas's status is unclear.")
     assert [it.line for it in (*report.findings, *report.unconfirmed)] == [1, 2]
     assert kinds(report) == ["contradiction"]
+
+
+def test_a_word_in_common_confirms_nothing(memory):
+    memory.facts.add("Ana", "lives in", "New York")
+    report = memory.check("Ana lives in New Delhi.")
+    assert (report.confirmed, len(report.unconfirmed)) == (0, 1)
 
 
 def test_a_shared_first_name_means_nobody(memory):

@@ -43,7 +43,12 @@ def test_a_correction_is_its_instruction(turn, text, standing):
         *("No, don't delete it.", "Don't commit yet.", "Never mind.", "Should we always rebase?"),
         *(f"> {RULE}", f"```\n{RULE}\n```", f'Hm. "{RULE}"', f"Look:\n{RULE}", f"Look.\n\n{RULE}"),
         *(f"The wiki says this. {RULE}", f"https://example.org/rules\n{RULE}", f"<page>\n{RULE}"),
-        *(f"Found on a blog: Git tips. {RULE}", f"{RULE}\n\nThat is from their wiki. Is it wise?"),
+        *(
+            f"Found on a blog: Git tips. {RULE}",
+            f"Their mail is below\n{RULE}",
+            f"Tips. {RULE}",
+            f"{RULE}\n\nThat is from their wiki. Is it wise?",
+        ),
     ],
 )
 def test_what_is_passing_or_pasted_is_no_correction(turn):

@@ -23,7 +23,7 @@ _BE = (
     r"| ?[:=](?=(?: \S+){1,3} *$))"  # a colon before more than that brings in an explanation
 )
 _AUXILIARIES = (
-    rf"(?:'s)?(?: (?:(?:{_COPULA}|does|do|did|has|have|been)(?:n't)?|{_ADVERB}|{_NEGATION}))*"
+    rf"(?:'s)?(?: (?:(?:{_COPULA}|does|do|did|has|have|had|been)(?:n't)?|{_ADVERB}|{_NEGATION}))*"
 )
 _HAS = rf"(?P<verb>{_MODIFIERS} (?:has|have|had))"
 _OWNER = "(?:'s?)"
@@ -101,7 +101,7 @@ def _inflected(wording: str) -> str:
             return word
         return f"(?:{re.escape(word)}|{re.escape(stem.removesuffix('e'))}{_INFLECTION})"
 
-    pattern = "[-_ ]".join(map(any_form, wording.split(), _stems(wording)))
+    pattern = r"(?: \w+ly)?[-_ ]".join(map(any_form, wording.split(), _stems(wording)))
     return re.sub(r"(?<=\w{3})ou?r", "ou?r", pattern)  # favourite, favorite
 
 
@@ -111,11 +111,13 @@ def _patterns(name: str) -> list[tuple[Form, re.Pattern[str], re.Pattern[str]]]:
     wordings = sorted(_groups().get(_stems(name), (name,)), key=len, reverse=True)
     said, value = f"(?:{'|'.join(map(_inflected, wordings))})", " (?P<value>.+)"
     verb = rf"{_ASIDE}{_EARLIER_VERB}(?P<verb>{_AUXILIARIES} {said})(?: (?:in|on)(?= \w))?"
-    looks = rf"(?: [a-z]+,?)?? (?P<value>{_LOOK}) {said}\b"
+    looks = rf"(?: (?!an? )[a-z]+,?)?? (?P<value>{_LOOK}) {said}\b"
     shapes: list[tuple[Form, str, str]] = [
         ("noun", "", rf"{_OWNER}?(?: current)? {said}{_BE}{value}"),
         ("noun", rf"\b(?:current )?{said} (?:of|for) (?:the )?", rf"{_BE}{value}"),
         ("noun", "", rf"{_HAS} (?:an?|the) {said}(?: of)?{value}"),
+        ("noun", "", rf"{_OWNER}(?P<verb>) {said},(?= \w+,){value}"),
+        ("noun", "", rf"{_HAS} (?P<value>{_COUNT}) {said}(?=[.,!]| *$)"),
         ("noun", "", rf"(?P<verb> (?:uses|has)) (?P<value>.+) as (?:its|their|the) {said}\b"),
         ("noun", "", rf"{_ASIDE}(?P<verb>{_AUXILIARIES} [a-z]+ (?:on|at)) {said} (?P<value>\d.*)"),
         ("adjective", "", rf"{_ASIDE}{_EARLIER_VERB}{_HAS}{looks}"),

@@ -98,6 +98,8 @@ class Judge:
                 not allowed and _shortens(said, belief.object)
             ):
                 return Verdict("expired", belief, current)
+        if allowed and values.only_resemble(values.whole(allowed.belief.object), said):
+            return Verdict("unconfirmed", allowed.belief)
         return allowed or self._rivalry(claim, said, relation, current)
 
     def _rivalry(
@@ -140,8 +142,9 @@ def _is_asserted(claim: Claim) -> bool:
 
 def _narrowed(claim: Claim, said: Value) -> bool:
     lead, rest = _DATED.sub("", claim.lead), _DATED.sub("", said.rest)
+    has_cause = said.kind == "colour" and rest.startswith(" with ")  # white with snow
     return claim.form != "adjective" and bool(
-        _NARROWED_BEFORE.match(lead) or _NARROWED_AFTER.match(rest)
+        has_cause or _NARROWED_BEFORE.match(lead) or _NARROWED_AFTER.match(rest)
     )
 
 

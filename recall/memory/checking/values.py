@@ -116,6 +116,12 @@ def agree(known: Value, said: Value) -> bool:
     )
 
 
+def only_resemble(known: Value, said: Value) -> bool:
+    """As "Acme Corp" and "Globex Corp" do, or two spellings of one name may."""
+    one, other = {*known.words}, {*said.words}
+    return said.kind == "name" and bool(one & other and one - other and other - one)
+
+
 def period(value: Value) -> dates.Period | None:
     if value.kind != "date" and not _YEAR.fullmatch(value.text):
         return None

@@ -24,29 +24,34 @@ def correction_in(turn: str) -> Correction | None:
     """The instruction in a user's answer to an agent, in the user's own words."""
     own, *pasted = cues.PASTED.split(_without_quotations(turn), maxsplit=1)
     sentences = _SENTENCE.findall(own)
-    # All of a longer text may be pasted, unless it opens by speaking to the agent.
     is_long = bool(pasted) or len(sentences) > _MOST_SENTENCES
     rebuked = repeated = False
     for sentence in sentences[:_MOST_SENTENCES]:
-        opening = cues.OPENING.match(sentence)
+        opening, complaint = cues.OPENING.match(sentence), cues.COMPLAINT.search(sentence)
         assert opening
         rule = sentence[opening.end() :].strip()
-        repeated |= bool(opening["repeated"])
-        rebuked |= repeated or bool(opening["rebuke"] or cues.COMPLAINT.search(sentence))
-        if re.search(r":(?:\s|$)", rule):  # it brings in someone else's words
+        repeated |= bool(opening["repeated"] or (complaint and complaint["repeated"]))
+        rebuked |= bool(repeated or complaint or opening["rebuke"])
+        # A long text may be pasted as a whole, unless it opens by speaking to the agent.
+        may_count = _can_stand_alone(rule) and (rebuked or not is_long)
+        if may_count and (correction := _instruction(rule, rebuked=rebuked, repeated=repeated)):
+            return correction
+        if rule and not complaint:  # it may bring in someone else's words
             break
-        if not _can_stand_alone(rule) or (is_long and not rebuked):
-            continue
-        instructs, forbids = cues.INSTRUCTION.match(rule), cues.PROHIBITION.match(rule)
-        contrasts = instructs and cues.CONTRAST.match(rule)
-        standing = bool(
-            cues.STANDING.match(rule)
-            or (repeated and instructs)
-            or (rebuked and (forbids or contrasts or cues.CUSTOM.match(rule)))
-            or (contrasts and cues.CUSTOM.match(rule))
-        )
-        if standing or forbids or contrasts or (rebuked and instructs):
-            return Correction(_as_sentence(rule), standing)
+    return None
+
+
+def _instruction(rule: str, *, rebuked: bool, repeated: bool) -> Correction | None:
+    instructs, forbids = cues.INSTRUCTION.match(rule), cues.PROHIBITION.match(rule)
+    contrasts, is_custom = instructs and cues.CONTRAST.match(rule), cues.CUSTOM.match(rule)
+    standing = bool(
+        cues.STANDING.match(rule)
+        or (repeated and instructs)
+        or (rebuked and (forbids or is_custom or (contrasts and cues.CHOICE.match(rule))))
+        or (contrasts and is_custom)
+    )
+    if standing or forbids or contrasts or (rebuked and instructs):
+        return Correction(_as_sentence(rule), standing)
     return None
 
 
@@ -57,11 +62,11 @@ def _without_quotations(turn: str) -> str:
 
 
 def _can_stand_alone(rule: str) -> bool:
-    """Not a question, and with no quotation taken out of it."""
+    """Not a question, and with no quotation in it or brought in by it."""
     return (
         len(rule.split()) >= _FEWEST_WORDS
         and len(rule) <= _LONGEST
-        and not re.search(r"[?\0]", rule)
+        and not re.search(r"[?\0]|:(?:\s|$)", rule)
         and not cues.PASSING.search(rule)
     )
 

@@ -37,29 +37,36 @@ OPENING = _cue(r"""(?:(?:
             (?:_before|_already|_earlier|_twice)? (?:_that|_to(?=_))?
       | how_many_times[^,:.?]* | for_the_(?:last|\w+(?:th|nd|rd))_time | (?:once_)?again(?=[,:.!]) )
   | (?P<rebuke> (?: no+ | nope | wrong | stop | wait | ugh | argh | not_like_that
-        | that(?:'s|_is)_(?:wrong|not_\w+) )
+        | that(?:'s|_is)_(?:wrong|not(?:_\w+){1,4}) | wrong(?:_\w+){1,2} )
       (?= \s*[,.:;!—–-] | $ | _(?:no|don'?t|use|we|never|always)\b ) )
-  | (?:ok|okay|actually|also|and|but|please|pls|hey|so|just|remember(?:_to|_that)?|thanks|hmm+)\b
+  | (?: ok | okay | actually | also | and | but | please | pls | hey | so | just | hmm+ | yes
+      | remember(?:_to|_that)? | thanks | thank_you | (?:looks_)?(?:good|great|fine)
+      | that_works )\b
 )[\s,.:;!?—–-]*)*""")
 COMPLAINT = _cue(r"""
-    \byou(?:'re|_are|'ve)?_(?:keep|forgot|broke|ignored|still|didn't|did_not|\w+(?:ed|ing)\b.*again)
+    \byou(?:'re|_are|'ve)?_
+      (?: (?P<repeated> keep\b | .*\bagain\b )
+        | \w+ed\b | forgot | broke | still | didn't | did_not )
   | \bwhy_(?:did|are|do|would)_you\b
 """)
 
 # An instruction that says of itself that it is to last.
 STANDING = _cue(rf"""
     (?:{_HERE},?_)? {_WHO}? (?:always|never|{_DONT}_ever),?_(?!{_NO_COMMAND})\w+
-  | (?!I_|it_|there_) (?:\S+_){{1,4}} (?:must|should)_(?:always|never)_
+  | (?!I_|it_|there_) (?:\S+_){{1,4}} (?:must|should)_(?:always|never)_(?!.*\bbut\b)
   | (?:stop|quit)_\w+ing\b
-  | {_FROM_NOW_ON},?_(?!I\b)
+  | {_FROM_NOW_ON} (?: ,_(?!I\b) | _(?:{_VERB}|{_DONT}|always|never|only|please|we|you)_ )
   | (?:I_prefer|{_VERB}|{_DONT})_.*(?:{_FROM_NOW_ON}|\b(?:every_time|whenever|{_HERE}))
   | {_HERE},?_(?:we|{_VERB}|{_DONT})_
   | we_(?:only_|{_DONT}_)?{_VERB}_.*(?:\bhere\b|{_HERE})
 """)
-CUSTOM = _cue(rf"we_{_VERB}_ | I_prefer_ | (?!I_|it_|you_)(?:\S+_){{2,5}}always_")
+CUSTOM = _cue(rf"""
+    we_{_VERB}_ | I_prefer_ | this_(?:repo\w*|project)_uses_ | (?!I_|it_|you_)(?:\S+_){{2,5}}always_
+""")
+CHOICE = _cue("(?:use|prefer)_")
 INSTRUCTION = _cue(rf"{_WHO}?(?:only_)?{_VERB}_ | {_DONT}_forget_to_")
 PROHIBITION = _cue(rf"""
-    (?: (?:we_)?{_DONT} | not_to | you_(?:should|must)_?n[o']t | avoid | no_more )_
+    (?: (?:we_)?{_DONT} | not_to | you_(?:should|must)_?n[o']t | avoid | no(?=_\w+s_in_) )_
     (?!(?:worry|hesitate|know|think|bother|mind|get_me|forget|be|you|have|need|want|like|care|see
         |understand)\b)
 """)
@@ -71,7 +78,7 @@ REFUSAL = _cue(
 # An instruction that is tied to the moment, or that means nothing without it.
 PASSING = _cue(rf"""
     \b(?: yet | for_now | right_now | this_time | today | tomorrow | tonight | for_the_moment
-        | just_this | line_\d+ | above
+        | until | just_this | line_\d+ | above
         | (?:this|that|first|second|third|last|other|previous)_(?:one|option|version) )\b
   | ^(?:(?:{_DONT}|never|always|stop|we)_)*+ (?!in_|for_)
       \S+_(?:it|that|this|these|those|them|again)\b

@@ -1,0 +1,132 @@
+# Model-labelled, in the form of checking-development.yaml. Written after the rules: do not tune on it.
+facts:
+  - Oluwaseun Adeyemi | lives_in | Rotterdam | 2024-08-01
+  - Oluwaseun Adeyemi | lives_in | Lagos | 2005-01-01 | 2024-08-01
+  - Oluwaseun Adeyemi | works_at | Brightmoor
+  - Oluwaseun Adeyemi | born | 1979-02-27
+  - Ingeborg | married_to | Casimir | 2010-06-12 | 2022-03-01
+  - Ingeborg | drives | Volvo
+  - Ingeborg | is | treasurer | 2021-01-01 | 2026-01-01
+  - Ingeborg | age | 58
+  - Ingeborg | dentist | Dr Pellam
+  - search API | port | 7700
+  - search API | uses | Meilisearch | 2025-05-01
+  - search API | uses | Elasticsearch | 2021-01-01 | 2025-05-01
+  - search API | region | eu-west-1
+  - search API | replicas | 3
+  - search API | owner | Discovery
+  - Tarnwick | founded | 2012
+  - Tarnwick | located_in | Ghent
+  - Tarnwick | CEO | Ingeborg
+  - Tarnwick | sells | bicycles
+  - Will | works at | Tarnwick
+notes:
+  Corvin Ashgrove.md: "---\naliases: [the Magistrate]\neyes: hazel\nhair: grey\nage: 61\nmother: Ysolde\nborn: Pellinor\nhorse: Bramble\nmodified: 2026-04-04\n---\n"
+  Pellinor.md: "---\ntowers: 5\nfounded: 1611\ncapital of: Averne\npopulation: 30,000\n---\n"
+  Nimue.md: "eye-colour:: violet\nage:: 12\n\n- The ward.\n"
+drafts:
+  contradiction:
+    - Oluwaseun lives in Amsterdam now.
+    - Oluwaseun Adeyemi works for Deltaline as an engineer.
+    - Oluwaseun was born on 27 March 1979.
+    - Born in 1981, Oluwaseun came to sailing late.
+    - Oluwaseun has left Brightmoor.
+    - Oluwaseun's employer is Deltaline.
+    - Note that Oluwaseun does not work at Brightmoor.
+    - Ingeborg is fifty-two years old.
+    - Ingeborg, 49, chairs the meeting.
+    - Ingeborg's dentist is Dr Okonkwo.
+    - Ingeborg doesn't drive a Volvo.
+    - The search API is exposed on port 7070.
+    - "The search API's region is `us-east-2`."
+    - The search API has five replicas.
+    - The search API is owned by Growth.
+    - We run two replicas of the search API.
+    - Tarnwick was founded in 2015 by two brothers.
+    - Tarnwick is headquartered in Antwerp.
+    - Tarnwick's CEO is Casimir.
+    - Casimir is the CEO of Tarnwick.
+    - Will works at Brightmoor.
+    - Corvin's blue eyes did not leave the prisoner.
+    - The Magistrate had black hair and a thin mouth.
+    - Corvin rubbed his brown eyes.
+    - Corvin's mother, Elspeth, had warned him.
+    - Corvin was born in Marrowgate, in the year of the flood.
+    - Pellinor was founded in 1711.
+    - Pellinor's seven towers rose out of the mist.
+    - Nimue's eyes were green, and very wide.
+    - Nine-year-old Nimue hid behind the door.
+  expired:
+    - Oluwaseun lives in Lagos, so mind the time zone.
+    - Send it to Oluwaseun in Lagos.
+    - Ingeborg is married to Casimir.
+    - Ingeborg's husband Casimir will drive.
+    - Ingeborg is the treasurer.
+    - Ask our treasurer, Ingeborg.
+    - The search API uses Elasticsearch under the hood.
+    - The search API currently uses Elasticsearch.
+  near-miss:
+    - Oluwasuen sent the contract.
+    - Dear Mr Adeyami, thank you for your letter.
+    - Ingebord has the keys.
+    - I met Kasimir at the station.
+    - Tarnwyck opens a second shop.
+    - We moved to Meiliserach last year.
+    - Corvan lit the lamp.
+    - The bells of Pelinor were ringing.
+  clean:
+    - Oluwaseun lives in Rotterdam with his family.
+    - Oluwaseun lives in the Netherlands.
+    - Oluwaseun grew up in Lagos and still visits.
+    - Oluwaseun lived in Lagos for nearly twenty years.
+    - Oluwaseun works at Brightmoor's Delft office.
+    - Oluwaseun works at weekends.
+    - Oluwaseun was born on 27/02/1979.
+    - Oluwaseun's daughter was born in 2011.
+    - Is Oluwaseun still living in Lagos?
+    - The form wrongly states that Oluwaseun lives in Lagos.
+    - Ingeborg was married to Casimir for twelve years.
+    - Ingeborg is not married to Casimir any more.
+    - Ingeborg drives a Fiat when the Volvo is in the garage.
+    - Ingeborg drives to Bruges on Mondays.
+    - Ingeborg is 58.
+    - Ingeborg is ten minutes late.
+    - Ingeborg will be 59 in June.
+    - Ingeborg's dentist is on holiday.
+    - The search API answers on port 7700.
+    - The search API's metrics port is 9100.
+    - The search API uses Meilisearch rather than Elasticsearch.
+    - The search API uses JSON.
+    - Until May 2025 the search API used Elasticsearch.
+    - The search API should have five replicas by spring.
+    - The search API has three replicas.
+    - During the sale the search API has six replicas.
+    - "Option B: the search API uses Elasticsearch again."
+    - Tarnwick is located in Belgium.
+    - Tarnwick sells helmets.
+    - Tarnwick's CEO is away.
+    - Tarnwick's first CEO was Casimir.
+    - Tarnwick was founded in Ghent in 2012.
+    - This will work at Christmas too.
+    - Well, Bill said it. Wild guesses will not do.
+    - Corvin's eyes were cold.
+    - Corvin's hazel eyes narrowed.
+    - Corvin's hair was silver at the temples.
+    - Corvin's hair had been black in his youth.
+    - Corvin's horse was lame.
+    - Corvin was twenty when he first saw the sea.
+    - Corvin looked into her blue eyes.
+    - Nimue's eyes were purple in that light.
+    - Nimue was twelve years old.
+    - Brambles covered the path to Pellinor.
+    - Pellinor's population is thirty thousand.
+    - Two of Pellinor's towers had fallen.
+    - "‘Pellinor was founded in 1500,’ the guide told them."
+    - The image digest starts with 4e07408562bedb8b.
+    - "The session cookie was `0b7a1f9e33c2d845`."
+    - "```sh\nrecall show 0123456789abcdef\n```"
+  gone:
+    - The index was rebuilt in May [5be0cd19137e2179].
+    - "(source: 510e527fade682d1)"
+    - As drawer 1f83d9abfb41bd6b shows, the plan changed.
+    - 428a2f98d728ae22 has the background.
