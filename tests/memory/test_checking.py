@@ -119,6 +119,12 @@ def test_other_languages_are_told_so_and_their_words_are_no_slips(known):
     assert "English" in report.notes[0]
 
 
+def test_a_declined_name_is_no_slip(memory):
+    memory.facts.add("Мария Иванова", "живёт в", "Казани")
+    report = memory.check("Вчера книгу Марии Иванова не нашла.\nМария Ивонова приехала домой.")
+    assert [(it.kind, it.line) for it in report.findings] == [("near-miss", 2)]
+
+
 @given(
     st.lists(st.sampled_from([*"\n\n \"'`*[]|>.,-#\0", "Mara", " lives in ", "not", "3", "May"]))
 )

@@ -82,7 +82,7 @@ class Speller:
                     word, choices, scorer=OSA.distance, score_cutoff=1
                 )
                 if written.istitle() == self._names[name][0].istitle()
-                and not _is_inflection(word, name)
+                and not self._is_inflection(word, name)
             ]
         return self._near[written]
 
@@ -102,8 +102,8 @@ class Speller:
 
     def _completes_name(self, name: str, before: str, after: str) -> bool:
         """As "Sara" does before "Okafor", if there is a Sarah Okafor."""
-        previous = re.findall(r"\b([A-Z]\w+) $", before)
-        following = re.findall(r"^ ([A-Z]\w+)", after)
+        previous = re.findall(r"\b([^\W\da-z]\w+) $", before)
+        following = re.findall(r"^ ([^\W\da-z]\w+)", after)
         wholes = [*(f"{it} {name}" for it in previous), *(f"{name} {it}" for it in following)]
         return any(name_of(it) in self._knowledge.spellings for it in wholes)
 
@@ -111,8 +111,9 @@ class Speller:
         verdicts = self._judge.verdicts(self._knowledge.named.get((name,), ()), before, after)
         return any(it.outcome == "confirmed" for it in verdicts)
 
-
-def _is_inflection(word: str, name: str) -> bool:
-    short, long = sorted((word, name), key=len)
-    has_ending = long.startswith(short) and _ENDING.fullmatch(long, len(short))
-    return bool(has_ending) or (word.endswith(("ed", "s")) and word[:-1] == name[:-1])
+    def _is_inflection(self, word: str, name: str) -> bool:
+        """Other languages decline names in ways unknown here, so no last letter is a slip there."""
+        short, long = sorted((word, name), key=len)
+        if long.startswith(short):
+            return not self._is_english or bool(_ENDING.fullmatch(long, len(short)))
+        return word[:-1] == name[:-1] and (not self._is_english or word.endswith(("ed", "s")))

@@ -51,9 +51,8 @@ def _embedded(
     """The texts' vectors, and the cosine of unrelated ones."""
     if model and texts:
         try:
-            return library.indexer.models.of_vectors(model.name).embed(
-                texts
-            ), model.unrelated_cosine
+            embedder = library.indexer.models.of_vectors(model.name)
+            return embedder.embed(texts), model.unrelated_cosine
         except ModelUnavailableError as error:
             notes.append(f"{error}.")
     if texts:

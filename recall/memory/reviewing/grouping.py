@@ -13,8 +13,8 @@ from recall.memory.reviewing.stance import are_opposed, are_variants
 from recall.remembered import Lesson
 from recall.store.exchanges import Reply
 
-# Of the way from the cosine of unrelated texts to 1. Chosen on the development set of
-# benchmarks/reviewing.py.
+# Of the way from the cosine of unrelated texts to 1. benchmarks/reviewing.py counts both ways of
+# being wrong: candidates that mix lessons, and candidates that repeat one.
 SAME_SUBJECT = 0.6
 
 
