@@ -47,6 +47,10 @@ def bench(
     explain: Annotated[
         bool, Option("--explain", help="Say why that case found or missed.")
     ] = False,
+    remote: Annotated[
+        str | None,
+        Option(metavar="URL", help="Search a replica; a suite's data goes to a scratch schema."),
+    ] = None,
     as_json: Json = False,
     home: Home = None,
 ) -> None:
@@ -64,13 +68,15 @@ def bench(
         raise UsageError("--case goes with the suite cases, and --explain with --case.")
     settings = Settings(top_k, limit, deep, ablate, model)
     earlier = read_json(baseline, dict) if baseline else {}
-    with opened(context, home) as memory, closing(ProgressBars()) as progress:
+    with opened(context, home, remote) as memory, closing(ProgressBars()) as progress:
         if data is None:
             run = selftest.run_self(memory, settings, progress)
         elif suite == "cases":
-            run = cases.run_cases(memory, data, settings, progress, only=case, explain=explain)
+            run = cases.run_cases(
+                memory, data, settings, progress, only=case, explain=explain, remote=remote
+            )
         else:
-            run = labelled.run_suite(suite, data, settings, progress)
+            run = labelled.run_suite(suite, data, settings, progress, remote)
     summary = summarize(run)
     if baseline:
         gate.compare(run, summary, earlier, baseline, tolerance)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from recall import Hit, Recall, Results, UsageError
-from recall.eval import casefile
+from recall.eval import casefile, replicas
 from recall.eval.casefile import Case, CaseFile
 from recall.eval.run import Ranking, Run, Settings
 from recall.eval.tasks import Question, evenly_spaced
@@ -28,12 +28,13 @@ def run_cases(
     *,
     only: str | None,
     explain: bool,
+    remote: str | None = None,
 ) -> Run:
     file = _select(casefile.load(path), only, settings.limit)
     run = Run("cases", settings)
     view = run.view("cases", LEVEL, DESCRIPTION)
     run.covers(file.cases)
-    with _index_for(file, own, settings.model, progress) as memory:
+    with _index_for(file, own, settings.model, remote, progress) as memory:
         run.check_ready(memory)
         for done, case in enumerate(file.cases, 1):
             relevant = {LEVEL: dict.fromkeys(case.targets, 1)}
@@ -86,7 +87,7 @@ def _select(file: CaseFile, only: str | None, limit: int | None) -> CaseFile:
 
 @contextmanager
 def _index_for(
-    file: CaseFile, own: Recall, model: str | None, progress: Progress
+    file: CaseFile, own: Recall, model: str | None, remote: str | None, progress: Progress
 ) -> Iterator[Recall]:
     if file.folder is None:
         if model:
@@ -95,7 +96,8 @@ def _index_for(
         return
     with tempfile.TemporaryDirectory() as home, Recall(home, progress=progress) as memory:
         memory.ingest(file.folder, model=model)
-        yield memory
+        with replicas.searched(memory, remote) as searched:
+            yield searched
 
 
 def _ranking(file: CaseFile, case: Case, hits: Sequence[Hit]) -> Ranking:
@@ -125,7 +127,9 @@ def _first(file: CaseFile, case: Case, target: str, hits: Results) -> int | None
 
 
 def _why_absent(memory: Recall, file: CaseFile, case: Case, target: str) -> str:
-    sources = [it for it in memory.sources() if not case.expect or file.names(target, it.origin)]
+    sources = [
+        it for it in replicas.sources(memory) if not case.expect or file.names(target, it.origin)
+    ]
     if not sources:
         skipped = (it.reason for it in memory.status().skipped if file.names(target, it.path))
         return f"not indexed ({next(skipped, 'no source has this name')})"

@@ -2,45 +2,44 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from recall import Hit, Recall
 from recall.embed.cross_encoder import CrossEncoder
-from recall.eval import packing
+from recall.eval import packing, replicas
 from recall.eval.cache import EmbeddingCache
 from recall.eval.run import Ranking, Run, Settings
 from recall.eval.suites import SUITES
-from recall.eval.tasks import Protocol, Question, evenly_spaced, turn_id
+from recall.eval.tasks import Haystack, Protocol, Question, evenly_spaced, turn_id
 from recall.reports import Progress
 
 
-def run_suite(suite: str, data: Path, settings: Settings, progress: Progress) -> Run:
+def run_suite(
+    suite: str, data: Path, settings: Settings, progress: Progress, remote: str | None = None
+) -> Run:
     protocols = [_sampled(protocol, settings.limit) for protocol in SUITES[suite](data)]
     run = Run(suite, settings)
     with closing(EmbeddingCache()) as cache:
         reranker = CrossEncoder(cache.folder / "models")
         new_home = partial(Recall, load_model=cache.load, reranker=reranker, progress=progress)
+        holding = partial(_holding, new_home, settings.model, remote)
         for protocol in protocols:
             total = sum(len(haystack.questions) for haystack in protocol.haystacks)
-            for done, _ in enumerate(_answer_each(run, protocol, new_home), 1):
+            for done, _ in enumerate(_answer_each(run, protocol, holding), 1):
                 progress(f"Asking ({protocol.name})", done, total)
     return run
 
 
 def _answer_each(
-    run: Run, protocol: Protocol, new_home: Callable[[str], Recall]
+    run: Run, protocol: Protocol, holding: Callable[[Haystack], AbstractContextManager[Recall]]
 ) -> Iterator[Question]:
     views = [run.view(protocol.name, level, protocol.description) for level in protocol.levels]
     for haystack in protocol.haystacks:
         run.covers(haystack)
-        with tempfile.TemporaryDirectory() as home, new_home(home) as memory:
-            if run.settings.model:
-                memory.ingest(model=run.settings.model)
-            for item in haystack.items:
-                item.add_to(memory)
+        with holding(haystack) as memory:
             run.check_ready(memory)
             for question in haystack.questions:
                 for view in views:
@@ -51,6 +50,19 @@ def _answer_each(
                         if by_turn:
                             view.packed.append(packing.shares(memory, question))
                 yield question
+
+
+@contextmanager
+def _holding(
+    new_home: Callable[[str], Recall], model: str | None, remote: str | None, haystack: Haystack
+) -> Iterator[Recall]:
+    with tempfile.TemporaryDirectory() as home, new_home(home) as memory:
+        if model:
+            memory.ingest(model=model)
+        for item in haystack.items:
+            item.add_to(memory)
+        with replicas.searched(memory, remote) as searched:
+            yield searched
 
 
 def _ranking(hits: Sequence[Hit], by_turn: bool) -> Ranking:

@@ -12,6 +12,7 @@ from functools import partial
 from itertools import islice
 
 from recall import Hit, Recall
+from recall.eval import replicas
 from recall.eval.run import Ranking, Run, Settings
 from recall.eval.tasks import Question
 from recall.reports import Progress
@@ -57,7 +58,7 @@ def run_self(memory: Recall, settings: Settings, progress: Progress) -> Run:
 
 def draw(memory: Recall, count: int) -> list[tuple[str, Probe]]:
     notes = []
-    for source in memory.sources():
+    for source in replicas.sources(memory):
         document = source.document
         text = "\n".join(drawer.text for drawer in document.drawers)
         names = " ".join([document.title, *document.aliases])

@@ -1,5 +1,7 @@
 """The model for a replica's queries. Someone else wrote its name, so that alone starts nothing."""
 
+from functools import lru_cache
+
 from recall import config
 from recall.embed import Embedder, providers
 from recall.errors import RecallError
@@ -18,6 +20,11 @@ def embedder_for(indexer: Indexer, name: str) -> Embedder:
                 f"The replica's vectors are those of {name!r}. To use that model, name it as"
                 f" `model` in {indexer.models.home / config.FILE}; `lexical-search` needs none."
             )
-    embedder = indexer.models.of_vectors(name)
-    embedder.fetch()  # no ingest on this machine may have done so
+    return _fetched(indexer.models.of_vectors(name))
+
+
+@lru_cache(maxsize=1)
+def _fetched(embedder: Embedder) -> Embedder:
+    """There may have been no ingest on this machine to do so."""
+    embedder.fetch()
     return embedder

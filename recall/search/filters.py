@@ -65,9 +65,8 @@ def _properties(where: Mapping[str, object] | Names) -> Iterator[tuple[str, str]
 
 
 def names(given: Names) -> tuple[str, ...]:
-    return tuple(
-        markup.storable(str(it)) for it in ([given] if isinstance(given, str) else given or ())
-    )
+    listed = [given] if isinstance(given, str) else given or ()
+    return tuple(markup.storable(str(it)).replace("\0", "\ufffd") for it in listed)
 
 
 def is_among(wing: str, confinement: Collection[str]) -> bool:

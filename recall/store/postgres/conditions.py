@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from psycopg import sql
+
 from recall.records import Filters
 from recall.store import labels, selection
 from recall.store.postgres import rows
@@ -11,11 +13,10 @@ from recall.store.postgres import rows
 _GLOB_PART = re.compile(r"\[(\^?)(\]?[^\]]*)\]|.", re.DOTALL)
 
 
-def of(filters: Filters) -> tuple[str, dict[str, Any]]:
-    """A condition and its values."""
-    found = list(_each(filters))
-    condition = " AND ".join(sql.replace("?", f"%(f{n})s") for n, (sql, _) in enumerate(found))
-    return condition, {f"f{n}": rows.plain(value) for n, (_, value) in enumerate(found)}
+def of(filters: Filters) -> str:
+    """Its values are written out, so that even a prepared statement is planned for them."""
+    parts = (it.replace("?", sql.quote(rows.plain(value))) for it, value in _each(filters))
+    return " AND ".join(parts).replace("%", "%%")
 
 
 def _each(filters: Filters) -> Iterator[tuple[str, Any]]:

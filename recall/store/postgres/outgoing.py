@@ -2,13 +2,12 @@
 
 import json
 import secrets
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from recall.records import Document
+from recall.records import Document, Source
 from recall.store import catalog, labels, sources
 from recall.store.archive import Archive
 from recall.store.index import Index
@@ -17,7 +16,6 @@ from recall.store.snapshot import Snapshot
 
 Row = dict[str, Any]
 
-_MOST_IN_DRAWER = 255  # as in `store.postings`
 # A drawer's id stands for its text.
 _STATE = """
     SELECT key, wing, drawers, json_array(origin, wing, room, title, kind, date, agent, about) || (
@@ -73,25 +71,11 @@ def read(
         if not (source and source.document.drawers and rows.plain(source.wing) in wings):
             continue
         document, handle = source.document, first + len(drawer_rows)
-        counts = [
-            {term: min(count, _MOST_IN_DRAWER) for term, count in Counter(terms).items()}
-            for terms in sources.analyze(source).terms
-        ]
         shared = {"wing": source.wing, "kind": document.kind}
-        drawers = [
-            {
-                **shared,
-                **row,
-                "handle": at,
-                "source": handle,
-                "terms": rows.counted(counts[at - handle]),
-            }
-            for at, row in enumerate(_drawers(snapshot, key, document), handle)
-        ]
-        in_all: Counter[str] = Counter()
-        for its_counts in counts:
-            in_all.update(its_counts)
-        drawer_rows += drawers
+        drawers = list(_drawers(snapshot, source, handle))
+        length = sum(it["length"] for it in drawers)
+        whole = {"source": handle, "source_end": drawers[-1]["handle"], "source_length": length}
+        drawer_rows += (shared | whole | it for it in drawers)
         source_rows.append(
             {
                 **shared,
@@ -101,9 +85,8 @@ def read(
                 "key": key_code(key),
                 "room": source.room,
                 "origin": source.origin,
-                "length": sum(it["length"] for it in drawers),
+                "length": length,
                 "opening": next((it["handle"] for it in drawers if not it["aside"]), handle),
-                "terms": rows.counted(in_all),
             }
         )
     return source_rows, drawer_rows
@@ -131,13 +114,15 @@ def _about(document: Document) -> Row:
     }
 
 
-def _drawers(snapshot: Snapshot, key: str, document: Document) -> Iterator[Row]:
+def _drawers(snapshot: Snapshot, source: Source, first: int) -> Iterator[Row]:
     stored = snapshot.index.run(
         "SELECT row, data FROM sources JOIN drawers ON source = sources.id"
         " LEFT JOIN vectors USING (slot) WHERE key = ? ORDER BY row",
-        key,
+        source.key,
     )
-    for drawer, (row, vector) in zip(document.drawers, stored, strict=True):
+    document, asked = source.document, False
+    each = zip(document.drawers, sources.analyze(source).terms, stored, strict=True)
+    for handle, (drawer, terms, (row, vector)) in enumerate(each, first):
         at = snapshot.row.searchsorted(row)
         yield {
             **{name: getattr(drawer, name) for name in drawer.__dataclass_fields__},
@@ -146,8 +131,10 @@ def _drawers(snapshot: Snapshot, key: str, document: Document) -> Iterator[Row]:
             "speaker_code": int(snapshot.speaker[at]),
             "day": int(snapshot.day[at]),
             "length": int(snapshot.length[at]),
-            "asks": bool(snapshot.asks[at]),
+            "follows_question": asked,
             "aside": bool(drawer.aside),
-            # A half-precision float holds an int8 exactly, so cosines are the index's own.
-            "embedding": vector and str(np.frombuffer(vector, np.int8).tolist()),
+            "handle": handle,
+            "terms": rows.counted(terms),
+            "embedding": vector and rows.vector(np.frombuffer(vector, np.int8)),
         }
+        asked = bool(snapshot.asks[at])

@@ -1,5 +1,6 @@
 """A replica as a store to search. What a role may not read is not there, in the statistics too."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -10,11 +11,12 @@ import psycopg
 from numpy.typing import NDArray
 
 from recall.errors import RecallError
-from recall.records import Filters, Hit
+from recall.records import Document, Drawer, Filters, Hit, Source
 from recall.reports import RoomSummary, WingSummary
 from recall.store.postgres import rows, schema, statements
 from recall.store.postgres.address import Address
-from recall.store.postgres.scan import Corpus, ReplicaScan
+from recall.store.postgres.corpus import Corpus
+from recall.store.postgres.scan import ReplicaScan
 from recall.store.postgres.server import Server
 from recall.store.protocol import Scan
 from recall.store.vectors import Model
@@ -22,9 +24,8 @@ from recall.store.vectors import Model
 _WHOLE = 1 << rows.PLACE_BITS
 _OPENING = (
     "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-    """SELECT version, shards, row_security_active('grants') AND NOT EXISTS (TABLE grants)
-        FROM about""",
-    "SELECT name, unrelated_cosine, dimensions FROM model",
+    """SELECT version, shards, row_security_active('grants') AND NOT EXISTS (TABLE grants),
+        name, unrelated_cosine, coalesce(dimensions, 0) FROM about LEFT JOIN model ON true""",
     """SELECT wing, room, sum(sources)::bigint, sum(drawers)::bigint, sum(embedded)::bigint,
         sum(worded)::bigint, sum(length)::bigint FROM totals GROUP BY wing, room""",
 )
@@ -61,7 +62,11 @@ class Replica:
         server = Server(self.address)
         try:
             with server.own_errors():
-                schema.check(self.address, schema.about(server).version)
+                about = schema.about(server)
+                schema.check(self.address, about.version)
+                # On one server, planning each time would take as long as running.
+                plans = "custom" if about.shards else "generic"
+                server.run(f"SET plan_cache_mode = force_{plans}_plan")
                 view = ReplicaView(server)
         except BaseException:
             server.close()
@@ -75,21 +80,21 @@ class ReplicaView:
 
     def __init__(self, server: Server) -> None:
         self.server = server
-        _, ((version, shards, is_shut_out),), models, rooms = server.run_together(_OPENING, {})
+        _, (about,), rooms = server.run_together(_OPENING, {})
+        version, shards, is_shut_out, model_name, unrelated_cosine, self.dimensions = about
         schema.check(server.address, version)
         if is_shut_out:
             raise RecallError(
                 f"The role {server.connection.info.user} may read no wing of {server.address};"
                 " its owner can allow that in the table `grants`."
             )
-        self.model = Model(*models[0][:2]) if models else None
-        self.dimensions: int = models[0][2] if models else 0
+        self.model = Model(model_name, unrelated_cosine) if model_name else None
         self._rooms = rooms
         self.live_count, self.embedded_count, worded, length = (
             sum(row[column] for row in rooms) for column in range(3, 7)
         )
         self._corpus = Corpus(
-            *(shards, self.live_count, self.embedded_count, self.model),
+            *(server, shards, self.live_count, self.embedded_count, self.model),
             drawer_length=length / max(1, self.live_count),
             source_length=length / max(1, worded),
         )
@@ -117,7 +122,7 @@ class ReplicaView:
     def scan(
         self, terms: Mapping[str, float], vector: NDArray[np.float32] | None, filters: Filters
     ) -> Scan:
-        return ReplicaScan(self.server, self._corpus, terms, vector, filters)
+        return ReplicaScan(self._corpus, terms, vector, filters)
 
     def around(self, drawer_id: int, reach: int | None) -> list[Hit]:
         """Of several homes' copies, the one that was pushed first."""
@@ -126,3 +131,11 @@ class ReplicaView:
             span = {"source": source, "first": handle - reach, "last": handle + reach}
             return [Hit(*row[1:]) for row in self.server.run(statements.AROUND, span)]
         return []
+
+    def sources(self) -> Iterator[Source]:
+        """With their names and text only, for a self-test to draw its questions from."""
+        for origin, wing, room, title, aliases, texts in self.server.run(
+            statements.TEXTS_BY_SOURCE
+        ):
+            document = Document(title, list(map(Drawer, texts)), aliases=json.loads(aliases))
+            yield Source(origin, origin, wing, room, document)

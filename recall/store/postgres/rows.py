@@ -3,33 +3,32 @@
 A drawer's *handle* is a block's number, shifted by 24 bits, plus its place in that block. A block
 is one transaction of a push. A source's drawers have consecutive handles, and its own is the first.
 
-`terms` is sorted, for binary search. Each element is 47 bits of a term's hash, then a 16-bit count.
-An element of a posting list is a place in the block, a 16-bit length and an 8-bit count.
+An element of a drawer's `terms` is 55 bits of a term's hash, then an 8-bit count. An element of a
+posting list is a drawer's place in the block, its length in 16 bits, and that count.
 """
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from recall.store import labels
 from recall.store.sources import fingerprint
 
-PLACE_BITS, COUNT_BITS = 24, 16
-MOST_COUNTED = (1 << COUNT_BITS) - 1
+PLACE_BITS = 24
 LONGEST_NAME = 500  # characters; a B-tree's entry holds 2,704 bytes
 
 
 @lru_cache(maxsize=1 << 17)
 def term_code(term: str) -> int:
-    return fingerprint(term.encode()) >> COUNT_BITS
+    return fingerprint(term.encode()) >> 8
 
 
-def counted(counts: Mapping[str, int]) -> str:
-    return array(
-        sorted(
-            term_code(it) << COUNT_BITS | min(count, MOST_COUNTED) for it, count in counts.items()
-        )
-    )
+def counted(terms: Iterable[str]) -> str:
+    return array(term_code(term) << 8 | min(count, 0xFF) for term, count in Counter(terms).items())
 
 
 def label_code(name: str, value: str) -> int:
@@ -45,6 +44,11 @@ def label_codes(name: str, value: str) -> list[int]:
 def array(numbers: Iterable[float]) -> str:
     """As text, so that a statement alone says what type it has."""
     return f"{{{','.join(map(str, numbers))}}}"
+
+
+def vector(values: NDArray[np.int8]) -> str:
+    """A half-precision float holds an int8 exactly, so cosines are the index's own."""
+    return str(values.tolist())
 
 
 def plain(value: Any) -> Any:

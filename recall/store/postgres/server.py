@@ -13,9 +13,10 @@ from recall.store.postgres.address import Address
 
 # For searching. A coordinator's settings do not reach its shards, so they are given these too.
 SETTINGS = {
-    "hnsw.ef_search": "150",
+    "hnsw.ef_search": "100",
     "hnsw.iterative_scan": "relaxed_order",  # or a filter would empty the page
     "jit": "off",  # compiling takes longer than any of our queries
+    "random_page_cost": "1.1",  # terms have no statistics, so they seem commoner than they are
     "work_mem": "64MB",
     "cursor_tuple_fraction": "1",  # a shard is read through a cursor, always to its end
 }

@@ -24,7 +24,7 @@ _OPTIONS = {
     "batch_size": "3000",
     # The planner knows nothing of a shard. Priced so, it sends all the work that it can.
     "fdw_startup_cost": "0",
-    "fdw_tuple_cost": "1000",
+    "fdw_tuple_cost": "1e20",
 }
 _SPREAD = """
     SELECT table_name::text FROM information_schema.columns
@@ -33,6 +33,16 @@ _SPREAD = """
 _IMPORTED = """
     SELECT foreign_table_name::text FROM information_schema.foreign_tables
     WHERE foreign_server_name = %(name)s
+"""
+# Where the planner expects fewer rows than a LIMIT, it does not send the LIMIT to the shard.
+_MAKE_HUGE = """
+    SELECT pg_restore_relation_stats(
+        'schemaname', %(schema)s::text, 'relname', %(part)s::text,
+        'relpages', 1, 'reltuples', 1e18::real
+    ), CASE WHEN %(part)s ^@ 'matches' THEN pg_restore_attribute_stats(
+        'schemaname', %(schema)s::text, 'relname', %(part)s::text,
+        'attname', 'handle'::text, 'inherited', false, 'n_distinct', 1e6::real
+    ) END
 """
 # A mapping for PUBLIC would be one role on the shard for everyone, so each role gets its own.
 _SHARE_GRANTS = """
@@ -147,6 +157,7 @@ def _partition(server: Server, table: str, shards: int) -> None:
             part=part,
             number=sql.Literal(number),
         )
+        server.run(_MAKE_HUGE, {"schema": server.address.gathering, "part": part})
     # Else the owner's ANALYZE would put samples of every wing where all may read them.
     columns = "SELECT attname::text FROM pg_attribute WHERE attrelid = %(table)s::regclass"
     for (column,) in server.run(f"{columns} AND attnum > 0", {"table": table}):

@@ -19,17 +19,18 @@ CREATE TABLE sources(
     opening bigint NOT NULL,  -- its first drawer past any front matter
     pusher text NOT NULL, wing text NOT NULL, kind text NOT NULL, room text NOT NULL, agent text,
     origin text NOT NULL, title text NOT NULL, aliases text NOT NULL, labels bigint[] NOT NULL,
-    names text[] NOT NULL, terms bigint[] NOT NULL,
+    names text[] NOT NULL,
     UNIQUE (home, key), UNIQUE (handle, wing)
 );
 CREATE INDEX ON sources(wing, room);
 
 CREATE TABLE drawers(
-    shard smallint NOT NULL, handle bigint PRIMARY KEY, source bigint NOT NULL, id bigint NOT NULL,
-    speaker_code bigint NOT NULL, day int NOT NULL, length int NOT NULL, asks boolean NOT NULL,
-    aside boolean NOT NULL, wing text NOT NULL, kind text NOT NULL, terms bigint[] NOT NULL,
-    embedding halfvec, heading text NOT NULL, date text, line_start int, line_end int, turn int,
-    speaker text, page int, text text NOT NULL,
+    shard smallint NOT NULL, handle bigint PRIMARY KEY, id bigint NOT NULL,
+    source bigint NOT NULL, source_end bigint NOT NULL, source_length bigint NOT NULL,
+    speaker_code bigint NOT NULL, day int NOT NULL, length int NOT NULL, aside boolean NOT NULL,
+    follows_question boolean NOT NULL, wing text NOT NULL, kind text NOT NULL, embedding halfvec,
+    heading text NOT NULL, date text, line_start int, line_end int, turn int, speaker text,
+    page int, text text NOT NULL, terms bigint[] NOT NULL,
     FOREIGN KEY (source, wing) REFERENCES sources(handle, wing) ON DELETE CASCADE
 ) WITH (toast_tuple_target = 8160);
 CREATE INDEX ON drawers(id, wing);
@@ -62,11 +63,14 @@ CREATE TABLE totals(
 CREATE TABLE pushes(shard smallint NOT NULL, home bigint NOT NULL, finished timestamptz NOT NULL);
 
 -- Hashes do not compress. Samples of the text would outlive its deletion.
-ALTER TABLE postings ALTER entries SET STORAGE EXTERNAL, ALTER entries SET STATISTICS 0;
-ALTER TABLE sources ALTER terms SET STORAGE EXTERNAL, ALTER terms SET STATISTICS 0,
-    ALTER title SET STATISTICS 0, ALTER aliases SET STATISTICS 0, ALTER names SET STATISTICS 0;
+ALTER TABLE postings ALTER entries SET STORAGE EXTERNAL, ALTER entries SET STATISTICS 0,
+    ALTER term SET STATISTICS 0;
+ALTER TABLE names ALTER name SET STATISTICS 0, ALTER reversed SET STATISTICS 0;
+ALTER TABLE sources ALTER title SET STATISTICS 0, ALTER aliases SET STATISTICS 0,
+    ALTER names SET STATISTICS 0, ALTER origin SET STATISTICS 0, ALTER labels SET STATISTICS 0;
 ALTER TABLE drawers ALTER terms SET STORAGE EXTERNAL, ALTER terms SET STATISTICS 0,
-    ALTER embedding SET STATISTICS 0, ALTER heading SET STATISTICS 0, ALTER text SET STATISTICS 0;
+    ALTER embedding SET STATISTICS 0, ALTER heading SET STATISTICS 0, ALTER text SET STATISTICS 0,
+    ALTER speaker SET STATISTICS 0;
 
 -- A shard is sent a whole top-k only for a single table, so the joins are views. They are left
 -- joins on keys, which the planner drops from a query that has no use for them.
@@ -92,7 +96,7 @@ CREATE FUNCTION posting(handle bigint, length int, counted_term bigint) RETURNS 
 CREATE FUNCTION post_drawers() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT SET work_mem = '128MB' AS $$ BEGIN
     INSERT INTO postings
-        SELECT shard, it >> 16, handle >> 24, count(*), wing, kind,
+        SELECT shard, it >> 8, handle >> 24, count(*), wing, kind,
             array_agg(posting(handle, length, it))
         FROM changed, unnest(terms) AS it GROUP BY 1, 2, 3, wing, kind ORDER BY 2;
     RETURN NULL;
@@ -101,7 +105,7 @@ END $$;
 CREATE FUNCTION unpost_drawers() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT SET enable_seqscan = off AS $$ BEGIN
     MERGE INTO postings AS kept USING (
-        SELECT it >> 16 AS term, wing, handle >> 24 AS block,
+        SELECT it >> 8 AS term, wing, handle >> 24 AS block,
             array_agg(posting(handle, length, it)) AS entries
         FROM changed, unnest(terms) AS it GROUP BY 1, 2, 3
     ) AS lost ON (kept.term, kept.wing, kept.block) = (lost.term, lost.wing, lost.block)
@@ -214,7 +218,8 @@ CREATE POLICY adding ON model FOR INSERT WITH CHECK (EXISTS (SELECT FROM grants 
 ALTER TABLE pushes ENABLE ROW LEVEL SECURITY;
 CREATE POLICY adding ON pushes FOR INSERT WITH CHECK (EXISTS (SELECT FROM grants WHERE may_push));
 
-GRANT SELECT ON model, grants, sources, drawers, postings, names, totals, passages, matches TO PUBLIC;
+GRANT SELECT ON model, grants, sources, drawers, postings, names, totals, pushes, passages, matches
+    TO PUBLIC;
 GRANT INSERT ON model, sources, drawers, pushes TO PUBLIC;
 GRANT DELETE ON sources TO PUBLIC;
 GRANT USAGE ON blocks TO PUBLIC;
