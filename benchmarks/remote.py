@@ -122,7 +122,7 @@ def _filtered(reader: Recall, truth: _Exact) -> Iterator[Row]:
             tenth = np.partition(cosines[allowed], -10)[-10]
             hits = reader.search(query, mode="semantic", per_source=0, **options)
             found = [truth.row_of[it.source, it.heading, it.text] for it in hits]
-            shared += np.count_nonzero(cosines[found] >= tenth - 1e-6)
+            shared += int(np.count_nonzero(cosines[found] >= tenth - 1e-6))
             full += len(hits) == len(reader.search(query, per_source=0, **options)) == 10
         what = f"With {allowed.mean():.1%} of the drawers allowed"
         (ms,) = medians_ms([_searching(reader, **options)], queries, rounds=1)

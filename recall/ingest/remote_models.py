@@ -6,6 +6,7 @@ from recall import config
 from recall.embed import Embedder, providers
 from recall.errors import RecallError
 from recall.ingest.indexer import Indexer
+from recall.ingest.models import Models
 
 
 def embedder_for(indexer: Indexer, name: str) -> Embedder:
@@ -20,11 +21,11 @@ def embedder_for(indexer: Indexer, name: str) -> Embedder:
                 f"The replica's vectors are those of {name!r}. To use that model, name it as"
                 f" `model` in {indexer.models.home / config.FILE}; `lexical-search` needs none."
             )
-    return _fetched(indexer.models.of_vectors(name))
+    _fetch(indexer.models, name)
+    return indexer.models.of_vectors(name)
 
 
 @lru_cache(maxsize=1)
-def _fetched(embedder: Embedder) -> Embedder:
+def _fetch(models: Models, name: str) -> None:
     """There may have been no ingest on this machine to do so."""
-    embedder.fetch()
-    return embedder
+    models.of_vectors(name).fetch()

@@ -72,7 +72,7 @@ def test_a_server_that_is_down_gives_one_line_and_is_found_again(
     victim.crash()
     try:
         for attempt in (lambda: reader.search("flour"), lambda: place.push(memory)):
-            with pytest.raises(RecallError, match="^A shard of|^Cannot reach") as raised:
+            with pytest.raises(RecallError, match=r"^A shard of|^Cannot reach") as raised:
                 attempt()
             assert str(victim.port) in str(raised.value)
             assert "\n" not in str(raised.value)
@@ -93,7 +93,7 @@ def test_a_missing_extension_right_or_replica_is_named(memory, servers, new_home
     with pytest.raises(RecallError, match="no replica at"):
         new_home("reader", remote=url).search("anything")
     memory.push(server.url(database="bare") + "?schema=first", all=True)
-    with pytest.raises(RecallError, match="^A right is missing .*database bare"):
+    with pytest.raises(RecallError, match=r"^A right is missing .*database bare"):
         memory.push(url, all=True)
     with pytest.raises(RecallError, match="not in UTF-8"):
         memory.push(server.url(database="latin"), all=True)
