@@ -23,6 +23,7 @@ from benchmarks import corpora
 from benchmarks.measuring import RECALL, Row, main, medians_ms
 from recall import Recall
 
+TURN = 10  # questions
 CLIENTS = 16
 LOAD_SECONDS = 60
 NEW_HAYSTACKS = 25  # of about 50 chats each: more than can be embedded meanwhile
@@ -92,7 +93,12 @@ def overhead() -> Iterator[Row]:
             expected = [hit.id for hit in memory.search(question)]
             if any(way(question) != expected for way in ways.values()):
                 raise SystemExit(f"The server and Python disagree about {question!r}.")
-        python, *served = medians_ms([memory.search, *ways.values()], questions)
+        # In short turns, so that a change in the machine's load hits all alike.
+        turns = [
+            medians_ms([memory.search, *ways.values()], questions[start : start + TURN])
+            for start in range(0, len(questions), TURN)
+        ]
+    python, *served = map(statistics.fmean, zip(*turns, strict=True))
     for name, ms in zip(ways, served, strict=True):
         detail = f"{ms:.3g} ms against {python:.3g} ms"
         yield Row(f"{name} search: times the Python call", ms / python, detail, at_most=2)

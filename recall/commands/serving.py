@@ -21,7 +21,7 @@ def serve(
         str, Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
     wing: Annotated[
-        list[str] | None, Option(help="Serve only this wing; repeat for several.")
+        list[str] | None, Option(metavar="NAME", help="Serve only this wing; repeat for several.")
     ] = None,
     read_only: Annotated[bool, Option("--read-only", help="Let no client write.")] = False,
     remote: Remote = None,

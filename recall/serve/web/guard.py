@@ -77,6 +77,9 @@ class Guard:
             return refusal(403, "The Origin is another site, which may not use this server.")
         if len(request.scope["query_string"]) > MAX_URL_BYTES:
             return refusal(414, f"The URL is longer than {MAX_URL_BYTES} bytes.")
+        # The application also counts, for a body of undeclared length.
+        if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return refusal(413, f"The body is larger than {MAX_BODY_BYTES} bytes.")
         is_page = path == "/" or path.startswith("/static/")
         if has_token or path == "/health" or (is_page and self._has_pass(request)):
             return None
