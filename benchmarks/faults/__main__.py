@@ -56,7 +56,8 @@ def _warm_up() -> None:
         ledger = Ledger(Path(folder), Path(folder, "home"), Random())
         for make in (ledger.ingest, ledger.remember, ledger.forget):
             cli.run(["--home", str(ledger.home), *make().command])
-        cli.run(["--home", str(ledger.home), "backup", f"{folder}/backup.zip"])
+        for command in [["backup", f"{folder}/backup.zip"]] * 2 + [*scenarios.READS]:
+            cli.run(["--home", str(ledger.home), *command])
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from benchmarks.faults.processes import Process
 
 _ROUNDS_A_HOME = 12  # so that making a home is cut short too
 _PAGE = 8192
-_READS = (["search", "oak"], ["status"], ["verify"])
+READS = (["search", "oak"], ["status"], ["verify"])
 
 
 def kills(folder: Path, random: Random, times: int) -> None:
@@ -65,7 +65,7 @@ def read_only(folder: Path, random: Random, times: int) -> None:
             for file in ledger.home.glob("*.db-*") if number % 2 == number // 4 % 2 else ():
                 file.unlink()
             with disk.read_only() as setup:
-                for command in (*_READS, ["backup", str(outside / "backup.zip")]):
+                for command in (*READS, ["backup", str(outside / "backup.zip")]):
                     outcome = ledger.run(*command, setup=setup)
                     expect(not outcome.status, f"{command[0]}: {outcome}")
                 outcome = ledger.run(*job.command, setup=setup)
@@ -85,7 +85,7 @@ def crowd(folder: Path, random: Random, times: int) -> None:
         processes = [
             Process(*([*at_home, *command] for command in commands))
             for jobs in writes
-            for commands in ([job.command for job in jobs], _READS[:2] * 2)
+            for commands in ([job.command for job in jobs], READS[:2] * 2)
         ]
         for outcome in [process.finish() for process in processes]:
             expect(not outcome.status, outcome)
@@ -98,7 +98,7 @@ def damaged_index(folder: Path, random: Random, times: int) -> None:
     ledger = _filled(folder, random, folder / "home")
     for harm in islice(cycle(_HARMS), times):
         harm(ledger.home / "index.db", random)
-        for command in random.sample([*_READS[:2], ["sync"]], 2):
+        for command in random.sample([*READS[:2], ["sync"]], 2):
             outcome = ledger.run(*command)
             expect(not outcome.status or outcome.refused("recall rebuild"), outcome)
         verdict = ledger.run("verify", "--json")
@@ -115,7 +115,7 @@ def damaged_archive(folder: Path, random: Random, times: int) -> None:
         ledger.check()
         harm(archive, random)
         left = archive.exists() and archive.read_bytes()
-        for command in (*_READS[:2], ["backup", backup], ["rebuild"]):
+        for command in (*READS[:2], ["backup", backup], ["rebuild"]):
             outcome = ledger.run(*command)
             expect(not outcome.status or outcome.refused("recall restore"), outcome)
         expect(left == (archive.exists() and archive.read_bytes()), "the archive was changed")

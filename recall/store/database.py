@@ -161,6 +161,13 @@ class Database:
                     raise self._too_new()  # migrated since it was opened
                 yield
                 self.connection.execute("COMMIT")
+            except (RecallError, UnicodeError):
+                raise
+            except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+                # A garbled value can trip any code. If the file is sound, the fault is ours.
+                if problems := self.integrity_problems():
+                    raise self.damaged(problems[0]) from error
+                raise
             finally:
                 if self.connection.in_transaction:
                     self.connection.execute("ROLLBACK")

@@ -174,6 +174,14 @@ def test_a_byte_that_does_not_decode_is_replaced_and_reported(read, warnings):
     assert not warnings
 
 
+def test_a_stray_null_character_costs_no_note(memory, vault):
+    vault.write(
+        "a.md", "The heron\0 left the old mill pond again, and flew to the coast." + "\0" * 99
+    )
+    assert "null" in memory.ingest(vault).warnings[0].reason
+    assert memory.search("heron")[0].text.startswith("The heron left")
+
+
 def test_a_file_that_is_not_text(read):
     with pytest.raises(UnreadableError, match="not text"):
         read(b"\x89PNG\0\0")

@@ -73,6 +73,15 @@ def test_a_damaged_file_names_the_remedy(filled, memory, damage):
     assert_whole(memory)
 
 
+def test_a_garbled_value_is_called_damage(filled, run):
+    """The table and its index now disagree, as after a flipped bit."""
+    swap = "PRAGMA writable_schema=ON; UPDATE sqlite_schema SET sql = replace(sql, '{}', '{}')"
+    tamper(filled, swap.format("room, drawers)", "room, agent)"))
+    tamper(filled, "REINDEX sources_by_room")
+    tamper(filled, swap.format("room, agent)", "room, drawers)"))
+    assert "recall rebuild" in run("status").err
+
+
 @pytest.mark.parametrize("lose", [os.unlink, lambda path: tamper(path, "PRAGMA user_version=0")])
 def test_a_missing_or_outdated_index_is_made_again(filled, memory, lose):
     lose(filled)

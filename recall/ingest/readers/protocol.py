@@ -17,6 +17,7 @@ MAX_BYTES = 50_000_000  # of a file that is read whole, and of a line of one tha
 MAX_LINES = 1_000_000  # each can become a drawer, which costs far more memory than its bytes
 HEAD_BYTES = 65_536
 UNKNOWN_LAYOUT = "not a known transcript or export layout"
+_STRAY_NULLS = 0.02  # of the characters; in UTF-16 the spaces alone would make more
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +75,14 @@ class File:
         """Its text as it is, for formats such as JSON whose parts are scrubbed after parsing."""
         data = self.data()
         text, _ = webencodings.decode(data, "utf-8")
+        undecodable = text.count("\ufffd") > data.count("\ufffd".encode())
         if "\0" in text:
-            raise UnreadableError("not text, or UTF-16 without a byte-order mark")
-        if text.count("\ufffd") > data.count("\ufffd".encode()):
+            text = text.rstrip("\0")  # as a crash leaves them
+            if undecodable or text.count("\0") > _STRAY_NULLS * len(text):
+                raise UnreadableError("not text, or UTF-16 without a byte-order mark")
+            self.warn("its null characters were left out")
+            text = text.replace("\0", "")
+        if undecodable:
             self.warn("not UTF-8: the bytes that do not decode were replaced")
         return markup.storable(text)
 

@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 from datetime import UTC, datetime
 
 import pytest
@@ -139,6 +141,12 @@ def test_an_encrypted_zip_is_refused(disk):
     data = bytearray(disk.zip({"conversations.json": [chatgpt()]}).path.read_bytes())
     data[data.index(b"PK\1\2") + 8] |= 1
     assert disk.until_refused(disk.write("locked.zip", bytes(data)), "encrypted") == []
+
+
+def test_a_zip_whose_expansion_cannot_be_bounded_is_refused(disk):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("conversations.json", "[]")
+    assert disk.until_refused(disk.write("export.zip", packed.getvalue()), "unpack it") == []
 
 
 def test_a_zip_expands_only_so_far(disk):

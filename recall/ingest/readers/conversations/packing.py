@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 from typing import IO
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from recall.errors import UnreadableError
 from recall.ingest.readers.protocol import MAX_BYTES
@@ -59,6 +59,8 @@ def streams(archive: ZipFile, names: Iterable[str]) -> Iterator[tuple[str, IO[by
     members = [archive.getinfo(name) for name in names]
     if any(member.flag_bits & 1 for member in members):
         raise UnreadableError("an encrypted zip archive: unpack it first")
+    if any(member.compress_type > ZIP_DEFLATED for member in members):  # these inflate unbounded
+        raise UnreadableError("a zip archive packed in an unusual way: unpack it first")
     # A member is never read past the size that it declares, so the declared sizes can be trusted.
     _check_expansion(
         sum(member.compress_size for member in members), sum(member.file_size for member in members)
