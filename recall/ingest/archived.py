@@ -30,8 +30,17 @@ def withdraw_private(intake: Intake) -> None:
             erasure.make_due(intake.index)
 
 
+def drop_copies(intake: Intake, paths: list[str]) -> None:
+    """An imported copy gives way once its file is followed, lest it outlive an edit."""
+    if not intake.dry_run and (keys := entries.copies_of(intake.archive, paths)):
+        sources.remove(intake.index, keys)
+        entries.remove(intake.archive, keys)
+
+
 def source_of(entry: Entry, revision: int) -> Source:
-    if entry.text is None:
+    if entry.copy:
+        document = entry.copy
+    elif entry.text is None:
         first_time = next((turn.time.isoformat() for turn in entry.turns if turn.time), None)
         document = Document(
             "", cut_turns(entry.turns, entry.first_turn), "conversation", first_time

@@ -97,4 +97,5 @@ def without_forgotten(entry: Entry, hashes: set[int]) -> Entry:
         title=" ".join(forgotten.labels_without([entry.title], hashes)),
         text=entry.text and forgotten.without(entry.text, hashes),
         turns=list(map(cleared, entry.turns)),
+        copy=entry.copy and forgotten.document_without(entry.copy, hashes),
     )

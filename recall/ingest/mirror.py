@@ -151,8 +151,11 @@ def _next_batch(intake: Intake, updates: Iterator[Update]) -> list[Update]:
 
 
 def _apply(intake: Intake, batch: list[Update]) -> None:
+    replaced = [update.record.path for update in batch if update.sources is not None]
+    archived.drop_copies(intake, replaced)
+
     def write(analyzed: list[sources.Analyzed]) -> None:
-        if replaced := [update.record.path for update in batch if update.sources is not None]:
+        if replaced:
             sources.remove_files(intake.index, replaced, keeping=(it.source.key for it in analyzed))
             sources.write(intake.index, analyzed)
         files.save(intake.index, (update.record for update in batch))

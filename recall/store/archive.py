@@ -44,8 +44,10 @@ FORMAT = Format(
         subagent INTEGER NOT NULL,         -- 1 if it works for its parent
         redacted TEXT,
         tags TEXT NOT NULL,                -- a JSON list
-        text TEXT                          -- null for a conversation
+        text TEXT,                         -- null for a conversation or a copy
+        copy TEXT                          -- JSON: the document of a file that was imported
     ) STRICT;
+    CREATE INDEX copies ON entries(origin) WHERE copy NOT NULL;
     CREATE TABLE turns(
         entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
         position INTEGER NOT NULL,

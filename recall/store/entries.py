@@ -3,14 +3,16 @@
 import json
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
-from recall.records import Turn
+from recall.records import Document, Drawer, Turn
 from recall.store.archive import Archive
+from recall.store.database import strings
 
 _FIELDS = (
     "key, origin, wing, room, title, date, agent, folder, redacted, tags, text, parent, subagent"
+    ", copy"
 )
 
 
@@ -33,6 +35,7 @@ class Entry:
     first_turn: int = 0
     parent: str | None = None
     subagent: bool = False
+    copy: Document | None = None  # of a file that is not here, in place of `text`
 
 
 def put(archive: Archive, entry: Entry) -> None:
@@ -42,11 +45,11 @@ def put(archive: Archive, entry: Entry) -> None:
         revision = _next_revision(archive)
         row = archive.value(
             f"INSERT INTO entries(revision, rewritten, {_FIELDS})"
-            " VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
+            " VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)"
             " RETURNING id",
             *(revision, entry.key, entry.origin, entry.wing, entry.room, entry.title, entry.date),
             *(entry.agent, entry.folder, entry.redacted, json.dumps(entry.tags), entry.text),
-            *(entry.parent, entry.subagent),
+            *(entry.parent, entry.subagent, entry.copy and json.dumps(asdict(entry.copy))),
         )
         _append(archive, row, revision, entry.turns)
 
@@ -105,9 +108,25 @@ def load(archive: Archive, key: str, *, after: int = 0) -> tuple[int, Entry] | N
                 Turn(speaker, text, when and datetime.fromisoformat(when), turn_id, bool(tool))
                 for _, speaker, text, when, turn_id, tool in rows
             ]
-            named["tags"] = json.loads(named["tags"])
+            named["tags"], named["subagent"] = json.loads(named["tags"]), bool(named["subagent"])
+            if copy := named["copy"] and json.loads(named["copy"]):
+                named["copy"] = Document(
+                    **copy | {"drawers": [Drawer(**it) for it in copy["drawers"]]}
+                )
             return revision, Entry(**named, turns=turns, first_turn=rows[0][0] if rows else 0)
     return None
+
+
+def has(archive: Archive, key: str) -> bool:
+    with archive.read():
+        return bool(archive.run("SELECT 1 FROM entries WHERE key = ?", key))
+
+
+def copies_of(archive: Archive, paths: Iterable[str]) -> list[str]:
+    """The keys of the imported copies of some files."""
+    with archive.read():
+        sql = "SELECT key FROM entries WHERE copy NOT NULL AND origin IN carray(?)"
+        return archive.column(sql, strings(paths))
 
 
 def changed_after(archive: Archive, revision: int, most: int) -> list[tuple[int, str]]:

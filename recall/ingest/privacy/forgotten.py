@@ -12,7 +12,7 @@ from itertools import groupby
 from pathlib import Path
 
 from recall.ingest.chunking import line_starts
-from recall.records import TRAIL_SEPARATOR, Drawer, Source
+from recall.records import TRAIL_SEPARATOR, Document, Drawer, Source
 from recall.store.marks import Mark
 from recall.store.sources import fingerprint
 
@@ -68,18 +68,16 @@ class Forgotten:
         hashes = self.of(source.key, source.origin, source.wing)
         if not hashes or WHOLE in hashes:
             return None if hashes else source
-        document = source.document
-        return replace(
-            source,
-            document=replace(
-                document,
-                title=" ".join(labels_without([document.title], hashes)),
-                drawers=list(_drawers_without(document.drawers, hashes)),
-                properties={
-                    key: labels_without(it, hashes) for key, it in document.properties.items()
-                },
-            ),
-        )
+        return replace(source, document=document_without(source.document, hashes))
+
+
+def document_without(document: Document, hashes: set[int]) -> Document:
+    return replace(
+        document,
+        title=" ".join(labels_without([document.title], hashes)),
+        drawers=list(_drawers_without(document.drawers, hashes)),
+        properties={key: labels_without(it, hashes) for key, it in document.properties.items()},
+    )
 
 
 def without(text: str, hashes: set[int], scope: str = "") -> str:
