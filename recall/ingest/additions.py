@@ -13,6 +13,8 @@ from recall.records import Turn
 from recall.store.entries import Entry
 from recall.text import dates, markup
 
+MAX_NAME = 1000  # characters; a name is repeated with each drawer
+
 
 def added_key(source_id: str) -> str:
     """No other key starts with a slash."""
@@ -35,7 +37,7 @@ def new_entry(
     turns: Iterable[Turn] = (),
 ) -> Entry:
     """Whatever gets past here, the index must be able to take."""
-    origin, wing, room = _text("id", source_id), _text("wing", wing), _text("room", room)
+    origin, wing, room = _name("id", source_id), _name("wing", wing), _name("room", room)
     if not (origin.strip() and wing.strip() and room.strip()):
         raise UsageError("A source's id, wing and room must not be empty.")
     entry = Entry(added_key(origin), origin, wing, room, date=_iso_date(when))
@@ -49,7 +51,7 @@ def new_entry(
     return replace(
         entry,
         title=_text("title", title or ""),
-        tags=[_text("tag", tag) for tag in tags],
+        tags=[_name("tag", tag) for tag in tags],
         text=text,
         turns=[_checked_turn(turn) for turn in turns],
     )
@@ -67,7 +69,7 @@ def scrubbed(entry: Entry, scrubber: Scrubber) -> Entry:
         tags=list(map(clean, entry.tags)),
         text=entry.text and clean(entry.text),
         turns=[
-            replace(it, speaker=clean(it.speaker), text=clean(it.text))
+            replace(it, speaker=clean(it.speaker)[:MAX_NAME], text=clean(it.text))
             for it in entry.turns
             if not (entry.agent and it.tool and quotes_private_note(it.text))
         ],
@@ -78,7 +80,13 @@ def scrubbed(entry: Entry, scrubber: Scrubber) -> Entry:
 def _checked_turn(turn: object) -> Turn:
     if not isinstance(turn, Turn) or not isinstance(turn.time, datetime | None):
         raise UsageError("Each turn must be a Turn(speaker, text), with any time as a datetime.")
-    return replace(turn, speaker=_text("speaker", turn.speaker), text=_text("text", turn.text))
+    return replace(turn, speaker=_name("speaker", turn.speaker), text=_text("text", turn.text))
+
+
+def _name(name: str, value: object) -> str:
+    if "\0" in (text := _text(name, value)) or len(text) > MAX_NAME:
+        raise UsageError(f"The {name} must have at most {MAX_NAME} characters, and no null one.")
+    return text
 
 
 def _text(name: str, value: object) -> str:

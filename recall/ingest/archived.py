@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from recall.ingest import readers
+from recall.ingest.additions import MAX_NAME
 from recall.ingest.chunking import cut_turns
 from recall.ingest.intake import BATCH, Intake
 from recall.records import Document, Source
@@ -49,7 +50,7 @@ def source_of(entry: Entry, revision: int) -> Source:
         document = readers.parse_markdown(entry.text)
     document = replace(
         document,
-        title=entry.title or document.title,
+        title=entry.title[:MAX_NAME] or document.title,
         date=entry.date or document.date,
         tags=[*entry.tags, *document.tags],
         agent=entry.agent,

@@ -83,6 +83,9 @@ class Database:
     @contextmanager
     def in_bulk(self) -> Iterator[None]:
         """Many writes that wait for the disk once, at the end."""
+        if self.connection.in_transaction:
+            yield
+            return
         before = self.connection.total_changes()
         self._wait_for_disk(False)
         try:
@@ -190,7 +193,8 @@ class Database:
         return RecallError(f"{self.path} is from a newer release; upgrade recall to open it.")
 
     def _wait_for_disk(self, waits: bool) -> None:
-        self.run(f"PRAGMA synchronous={'FULL' if waits else 'NORMAL'}")
+        with self.own_errors():
+            self.run(f"PRAGMA synchronous={'FULL' if waits else 'NORMAL'}")
 
 
 def numbers(values: ArrayLike) -> Any:

@@ -6,7 +6,7 @@ PRAGMA user_version=1;
 
 CREATE TABLE meta(name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO meta VALUES ('forgotten', 4);
-INSERT INTO meta VALUES ('revision', 1799080425825678650);
+INSERT INTO meta VALUES ('revision', 1799081770000040290);
 
 CREATE TABLE folders(
     path TEXT PRIMARY KEY,
@@ -36,11 +36,15 @@ CREATE TABLE entries(
     subagent INTEGER NOT NULL,
     redacted TEXT,
     tags TEXT NOT NULL,
-    text TEXT
+    text TEXT,
+    copy TEXT
 ) STRICT;
-INSERT INTO entries VALUES (1, 1799080425825283961, 1799080425825283961, '/gnome', 'gnome', 'default', 'general', 'Keys', '2026-02-14', NULL, NULL, NULL, 0, NULL, '["house"]', 'The spare key is under the gnome. Код 🦊');
-INSERT INTO entries VALUES (2, 1799080425825601434, 1799080425825475206, ':claude-code/s1', '/sample/logs/s1.jsonl', 'app', 'claude-code', 'Slow login', NULL, 'claude-code', '/sample/app', NULL, 0, 'password', '[]', NULL);
-INSERT INTO entries VALUES (3, 1799080425825678650, 1799080425825678650, ':claude-code/s1/a1', '/sample/logs/s1/subagents/agent-a1.jsonl', 'app', 'claude-code', '', NULL, 'claude-code', NULL, ':claude-code/s1', 1, NULL, '[]', NULL);
+INSERT INTO entries VALUES (1, 1799081769999565983, 1799081769999565983, '/gnome', 'gnome', 'default', 'general', 'Keys', '2026-02-14', NULL, NULL, NULL, 0, NULL, '["house"]', 'The spare key is under the gnome. Код 🦊', NULL);
+INSERT INTO entries VALUES (2, 1799081769999898549, 1799081769999774584, ':claude-code/s1', '/sample/logs/s1.jsonl', 'app', 'claude-code', 'Slow login', NULL, 'claude-code', '/sample/app', NULL, 0, 'password', '[]', NULL, NULL);
+INSERT INTO entries VALUES (3, 1799081769999977977, 1799081769999977977, ':claude-code/s1/a1', '/sample/logs/s1/subagents/agent-a1.jsonl', 'app', 'claude-code', '', NULL, 'claude-code', NULL, ':claude-code/s1', 1, NULL, '[]', NULL, NULL);
+INSERT INTO entries VALUES (4, 1799081770000040290, 1799081770000040290, 'laptop/pond.md', '/sample/laptop/pond.md', 'laptop', 'general', '', NULL, NULL, NULL, NULL, 0, NULL, '[]', NULL, '{"title": "Pond", "drawers": [{"text": "A heron fishes there.", "heading": "Birds", "line_start": 3, "line_end": 3, "turn": null, "speaker": null, "date": null, "page": null, "aside": false}], "kind": "note", "date": null, "aliases": [], "tags": ["nature"], "properties": {}, "agent": null}');
+
+CREATE INDEX copies ON entries(origin) WHERE copy NOT NULL;
 
 CREATE TABLE turns(
     entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
@@ -53,10 +57,10 @@ CREATE TABLE turns(
     text TEXT NOT NULL,
     PRIMARY KEY (entry, position)
 ) STRICT;
-INSERT INTO turns VALUES (2, 0, 1799080425825475206, 'user', '2026-03-01T09:00:00+00:00', 'u1', 0, 'Why is login slow?');
-INSERT INTO turns VALUES (2, 1, 1799080425825475206, 'tool', '2026-03-01T09:00:00+00:00', 't1:call', 1, 'Bash: grep -r session');
-INSERT INTO turns VALUES (2, 2, 1799080425825601434, 'assistant', '2026-03-01T09:00:00+00:00', 'u2', 0, 'The session table lacks an index.');
-INSERT INTO turns VALUES (3, 0, 1799080425825678650, 'parent', NULL, 'u1', 0, 'Profile the query.');
+INSERT INTO turns VALUES (2, 0, 1799081769999774584, 'user', '2026-03-01T09:00:00+00:00', 'u1', 0, 'Why is login slow?');
+INSERT INTO turns VALUES (2, 1, 1799081769999774584, 'tool', '2026-03-01T09:00:00+00:00', 't1:call', 1, 'Bash: grep -r session');
+INSERT INTO turns VALUES (2, 2, 1799081769999898549, 'assistant', '2026-03-01T09:00:00+00:00', 'u2', 0, 'The session table lacks an index.');
+INSERT INTO turns VALUES (3, 0, 1799081769999977977, 'parent', NULL, 'u1', 0, 'Profile the query.');
 
 CREATE INDEX turns_by_id ON turns(entry, id) WHERE id NOT NULL;
 

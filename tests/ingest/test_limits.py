@@ -30,6 +30,15 @@ def test_too_long_a_text_is_not_added(memory, monkeypatch):
     assert memory.status().sources == 0
 
 
+@pytest.mark.parametrize("name", ["a\0b", "x" * 1001])
+def test_a_name_that_would_jam_the_index_is_not_added(memory, name):
+    for id, options in [(name, {}), ("a", {"wing": name}), ("a", {"tags": name})]:
+        with pytest.raises(UsageError, match="at most 1000"):
+            memory.add_document(id, "word", **options)
+    memory.add_document("a", "word", title="x" * 5000)
+    assert [len(hit.title) for hit in memory.search("word")] == [1000]
+
+
 def test_the_memory_for_embedding_does_not_grow_with_the_backlog(tmp_path, new_vault):
     def peak(count):
         text = "".join(f"## Part {n}\n\nWords of part {n}.\n\n" for n in range(count))

@@ -10,7 +10,8 @@ import apsw
 import pytest
 
 from recall import Recall, RecallError
-from recall.store import erasure
+from recall.records import Document, Drawer
+from recall.store import entries, erasure
 
 
 def tamper(path, sql):
@@ -165,6 +166,17 @@ def test_what_a_backup_lacks_is_recovered_from_the_index(filled, memory, new_ses
         (1, "assistant", "2026-03-01"),
     }
     assert " ".join(it.text for it in turns).count("long answer") == 200
+
+
+def test_a_copy_that_gave_way_to_its_file_is_not_recovered(memory, vault):
+    memory.ingest(vault.fill({"a.md": "Other"}))
+    copy = Document("Copy", [Drawer("Old words")])
+    entry = entries.Entry("elsewhere/b.md", str(vault.path / "b.md"), "wing", "room", copy=copy)
+    entries.put(memory.indexer.databases.archive, entry)
+    assert memory.search("words")[0].text == "Old words"
+    vault.write("b.md", "New words")
+    memory.rebuild()
+    assert [hit.text for hit in memory.search("words", mode="lexical")] == ["New words"]
 
 
 def test_an_erasure_that_was_cut_short_is_done_by_the_next_ingest(

@@ -49,6 +49,7 @@ def layout(path):
 def assert_holds_the_sample(memory):
     memory.sync()
     assert memory.search("where is the spare key", tag="house")[0].text.endswith("Код 🦊")
+    assert memory.search("heron", tag="nature")[0].heading == "Birds"
     hit = memory.search("missing index", agent="claude-code")[0]
     assert (hit.title, hit.speaker, hit.turn, hit.wing) == ("Slow login", "assistant", 2, "app")
     assert [(it.path, it.wing) for it in memory.status().roots] == [("/sample/notes", "home")]
@@ -120,7 +121,7 @@ def test_many_open_it_at_once_and_an_older_process_stops(home, release_next):
     for step in (threading.Thread.start, threading.Thread.join):
         for thread in threads:
             step(thread)
-    assert [len(entries.headers(it)) for it in opened] == [3] * 8
+    assert [len(entries.headers(it)) for it in opened] == [4] * 8
     with pytest.raises(RecallError, match="newer release"):
         entries.remove(older, ["/gnome"])
 
