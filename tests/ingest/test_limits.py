@@ -32,7 +32,7 @@ def test_too_long_a_text_is_not_added(memory, monkeypatch):
 
 @pytest.mark.parametrize("name", ["a\0b", "x" * 1001])
 def test_a_name_that_would_jam_the_index_is_not_added(memory, name):
-    for id, options in [(name, {}), ("a", {"wing": name}), ("a", {"tags": name})]:
+    for id, options in [(name, {}), ("a", {"wing": name}), ("a", {"room": name})]:
         with pytest.raises(UsageError, match="at most 1000"):
             memory.add_document(id, "word", **options)
     memory.add_document("a", "word", title="x" * 5000)
