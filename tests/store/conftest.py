@@ -10,6 +10,10 @@ from benchmarks import servers as throwaway
 from recall import Recall
 
 _NUMBERS = count()
+_IS_SUITABLE = """
+    SELECT 1 FROM pg_available_extensions
+    WHERE name = 'vector' AND current_setting('server_version_num')::int >= 180000
+"""
 
 
 class Place:
@@ -52,12 +56,18 @@ class Place:
         return "\n".join(sorted(row for (row,) in found))
 
 
+def _do_without():
+    give_up = pytest.fail if os.environ.get("RECALL_REQUIRE_POSTGRES") else pytest.skip
+    give_up("PostgreSQL 18 with pgvector is not on PATH; `.ci/with-postgres make test` has it")
+
+
 @pytest.fixture(scope="session")
 def servers():
     if not (shutil.which("initdb") and shutil.which("postgres")):
-        give_up = pytest.fail if os.environ.get("RECALL_REQUIRE_POSTGRES") else pytest.skip
-        give_up("PostgreSQL is not on PATH; `.ci/with-postgres make test` puts it there")
+        _do_without()
     with throwaway.running(4, "fsync=off") as started:
+        if not started[0].run(_IS_SUITABLE):
+            _do_without()
         for server in started:
             for role in ("ana", "ben"):
                 server.add_role(role)

@@ -10,8 +10,8 @@ from psycopg.conninfo import conninfo_to_dict
 from recall.errors import UsageError
 
 DEFAULT_SCHEMA = "recall"
-# After a stray @ or /, libpq would take part of a password for a name, and print it in errors.
-_FORM = re.compile(r"postgres(ql)?://([^@/]*@)?[^@\0]*")
+# After a stray @, / or ?, libpq would take part of a password for a name, and print it in errors.
+_FORM = re.compile(r"postgres(ql)?://([^@/?]*@)?[^@\0]*")
 _SCHEMA = re.compile(r"(?<=[?&])schema=([^&]*)&?")
 _SCHEMA_NAME = re.compile(r"[a-z][a-z0-9_]{0,47}")
 
@@ -34,7 +34,7 @@ class Address:
         if options is None or not re.fullmatch(r"[\d,]*", str(options.get("port", ""))):
             raise UsageError(
                 "A replica's URL must be like postgresql://USER@HOST:5432/DATABASE, with any"
-                " @, / or % in a name or password written as %40, %2F or %25."
+                " @, /, ? or % in a name or password written as %40, %2F, %3F or %25."
             )
         if not _SCHEMA_NAME.fullmatch(schema):
             raise UsageError("A schema's name must be up to 48 small letters, digits and _.")

@@ -123,5 +123,5 @@ class KeywordScores:
 def holding(corpus: Corpus, terms: Collection[str]) -> Positions:
     """How many drawers hold each term."""
     codes = [rows.term_code(term) for term in terms]
-    found = dict(corpus.server.run(statements.HOLDING, {"terms": rows.array(codes)}))
+    found = dict(corpus.server.run(statements.holding(corpus.shards), {"terms": rows.array(codes)}))
     return np.array([found.get(code, 0) for code in codes], np.intp)

@@ -1,10 +1,11 @@
 """A replica as a store to search. What a role may not read is not there, in the statistics too."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import psycopg
@@ -31,16 +32,30 @@ _OPENING = (
 )
 
 
+class _Room(NamedTuple):
+    wing: str
+    name: str
+    sources: int
+    drawers: int
+    embedded: int
+    worded: int
+    length: int
+
+
 class Replica:
     """It connects when it is first viewed, and again if the server has gone and come back."""
 
     def __init__(self, url: str) -> None:
         self.address = Address.parse(url)
         self._server: Server | None = None
+        self._view: ReplicaView | None = None
 
     @contextmanager
     def viewing(self) -> Iterator["ReplicaView"]:
-        view = self._begin()
+        if self._view:
+            yield self._view
+            return
+        view = self._view = self._begin()
         try:
             with view.server.own_errors():
                 yield view
@@ -48,6 +63,8 @@ class Replica:
         except BaseException:
             self.close()
             raise
+        finally:
+            self._view = None
 
     def close(self) -> None:
         if self._server:
@@ -80,7 +97,7 @@ class ReplicaView:
 
     def __init__(self, server: Server) -> None:
         self.server = server
-        _, (about,), rooms = server.run_together(_OPENING, {})
+        _, (about,), totals = server.run_together(_OPENING, {})
         version, shards, is_shut_out, model_name, unrelated_cosine, self.dimensions = about
         schema.check(server.address, version)
         if is_shut_out:
@@ -89,21 +106,23 @@ class ReplicaView:
                 " its owner can allow that in the table `grants`."
             )
         self.model = Model(model_name, unrelated_cosine) if model_name else None
-        self._rooms = rooms
-        self.live_count, self.embedded_count, worded, length = (
-            sum(row[column] for row in rooms) for column in range(3, 7)
-        )
+        self._rooms = rooms = list(map(_Room._make, totals))
+        embedded: Counter[str] = Counter()
+        for room in rooms:
+            embedded[room.wing] += room.embedded
+        self.live_count, self.embedded_count = sum(it.drawers for it in rooms), embedded.total()
+        length = sum(it.length for it in rooms)
         self._corpus = Corpus(
-            *(server, shards, self.live_count, self.embedded_count, self.model),
+            *(server, shards, self.live_count, embedded, self.model),
             drawer_length=length / max(1, self.live_count),
-            source_length=length / max(1, worded),
+            source_length=length / max(1, sum(it.worded for it in rooms)),
         )
 
     @cached_property
     def wings(self) -> list[WingSummary]:
         rooms = defaultdict(list)
-        for wing, *room in sorted(row[:4] for row in self._rooms):
-            rooms[wing].append(RoomSummary(*room))
+        for it in sorted(self._rooms):
+            rooms[it.wing].append(RoomSummary(it.name, it.sources, it.drawers))
         return [
             WingSummary(wing, sum(it.sources for it in its), sum(it.drawers for it in its), its)
             for wing, its in rooms.items()
@@ -127,7 +146,7 @@ class ReplicaView:
     def around(self, drawer_id: int, reach: int | None) -> list[Hit]:
         """Of several homes' copies, the one that was pushed first."""
         reach = _WHOLE if reach is None else min(reach, _WHOLE)
-        for _, source, handle in self.server.run(statements.COPIES, {"id": drawer_id}):
+        for source, handle in self.server.run(statements.FIRST_COPY, {"id": drawer_id}):
             span = {"source": source, "first": handle - reach, "last": handle + reach}
             return [Hit(*row[1:]) for row in self.server.run(statements.AROUND, span)]
         return []

@@ -150,8 +150,10 @@ class ReplicaScan:
 
     @cached_property
     def _few_are_allowed(self) -> bool:
-        if self._corpus.embedded <= EXACT_UP_TO or self._filters == Filters():
-            return self._corpus.embedded <= EXACT_UP_TO
+        wings, embedded = self._filters.wings, self._corpus.embedded
+        at_most = sum(embedded[wing] for wing in wings or embedded)
+        if at_most <= EXACT_UP_TO or self._filters == Filters(wings):
+            return at_most <= EXACT_UP_TO
         count = statements.count_up_to(self._corpus.shards, self._filtered, EXACT_UP_TO + 1)
         return bool(self._server.value(count, {}) <= EXACT_UP_TO)
 

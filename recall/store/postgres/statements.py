@@ -5,7 +5,6 @@ from collections.abc import Callable
 from recall.store.postgres.shards import tables
 
 GIVEN = "%(handles)s::bigint[]"
-HOLDING = "SELECT term, sum(size) FROM postings WHERE term = ANY(%(terms)s) GROUP BY term"
 NAMED = "SELECT opening FROM names WHERE name = ANY(%(names)s) LIMIT 1000"
 NAMES_NEAR = """
     SELECT name FROM names WHERE abs(length(name) - %(length)s) <= 1
@@ -18,7 +17,7 @@ _HIT = """
 """
 HITS = f"{_HIT} WHERE handle = ANY({GIVEN})"
 AROUND = f"{_HIT} WHERE source = %(source)s AND handle BETWEEN %(first)s AND %(last)s ORDER BY 1"
-COPIES = "SELECT wing, source, handle FROM drawers WHERE id = %(id)s ORDER BY handle"
+FIRST_COPY = "SELECT source, handle FROM drawers WHERE id = %(id)s ORDER BY handle LIMIT 1"
 TEXTS_BY_SOURCE = """
     SELECT origin, wing, room, title, aliases, array_agg(text ORDER BY handle) FROM passages
     GROUP BY source, origin, wing, room, title, aliases ORDER BY origin
@@ -28,6 +27,14 @@ _BM25 = """sum(
     (%(importance)s::float8[])[width_bucket(term, %(terms)s::bigint[])]
     * count / (count + %(least_penalty)s + %(penalty_slope)s * length)
 )"""
+
+
+def holding(shards: int) -> str:
+    counts = " UNION ALL ".join(
+        f"SELECT term, sum(size) FROM {part} WHERE term = ANY(%(terms)s) GROUP BY term"
+        for part in tables("postings", shards)
+    )
+    return f"WITH found AS MATERIALIZED ({counts}) SELECT term, sum(sum) FROM found GROUP BY term"
 
 
 def lists(condition: str, *, in_blocks: bool) -> str:

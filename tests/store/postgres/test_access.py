@@ -42,6 +42,20 @@ def test_plain_sql_gives_no_text_or_term_of_another_wing(shared):
         assert secret not in hers
 
 
+def test_a_query_plan_does_not_tell_whether_another_wing_has_a_term(shared):
+    def plan(word):
+        with shared.connect("ana", shared.holders[0]) as connection:
+            connection.execute("SET enable_seqscan = off")
+            lines = connection.execute(
+                "EXPLAIN (ANALYZE, BUFFERS OFF, TIMING OFF, SUMMARY OFF)"
+                " SELECT FROM postings WHERE term = (SELECT %s)",
+                [rows.term_code(word)],
+            )
+            return lines.fetchall()
+
+    assert plan("zebrak") == plan("quokka")
+
+
 def test_a_reader_changes_nothing(shared):
     before = shared.dump()
 

@@ -112,6 +112,7 @@ def test_a_missing_extension_right_or_replica_is_named(memory, servers, new_home
         "postgresql://ana:1/{}@127.0.0.1:{}/postgres",
         "postgresql://ana:%zz{}@127.0.0.1:{}/postgres",
         "postgresql://ana:{}@127.0.0.1:{}/postgres?colour=red",
+        "postgresql://127.0.0.1:{1}?password={0}@127.0.0.1:{1}",
         "host=127.0.0.1 password={} port={}",
     ],
 )

@@ -73,6 +73,18 @@ def test_nothing_new_leaves_a_wing_that_is_not_named(memory, single, new_session
     assert_no_trace(single, "zebrak")
 
 
+def test_memory_is_pushed_as_it_stands_and_handoffs_never_are(memory, single):
+    note = memory.remember("The gate code is zebrak.").record
+    memory.handoffs.send("Tell the next one about quokkas.")
+    single.push(memory)
+    assert "zebrak" in single.dump()
+    assert_no_trace(single, "quokka")
+
+    memory.forget(note.id)
+    single.push(memory)
+    assert_no_trace(single, "zebrak")
+
+
 def test_a_forgotten_wing_can_be_named_and_leaves_no_row(memory, household, place):
     memory.ingest(household)
     place.push(memory)
