@@ -3,6 +3,7 @@
 Every search is made from an empty home, by a role that row-level security applies to.
 """
 
+import statistics
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -53,8 +54,11 @@ def one_server() -> Iterator[Row]:
             filled.ingest(folder)
             first = _pushed(filled, server)
             size = server.run(_SIZE)[0][0]
-            note.write_text("A second, longer wording.")
-            second = _pushed(filled, server)
+            later = []
+            for number in range(3):
+                note.write_text(f"Another wording, number {number}.")
+                later.append(_pushed(filled, server))
+        second = statistics.median(later)
         yield Row.speedup("A second push, one note changed", "the first", second, first, "s", 50)
         yield Row("Size on the server, MB", size, f"{filled.status().drawers:,} drawers")
 
@@ -107,9 +111,9 @@ class _Exact:
 
 
 def _filtered(reader: Recall, truth: _Exact) -> Iterator[Row]:
-    """The room nearest to 1% of the drawers, the wing nearest to 15%, and no filter."""
+    """The room nearest to 1% of the drawers, the wing nearest to 25%, and no filter."""
     queries, embed = corpora.questions(), reader.indexer.models.load("").embed_query
-    for column, wanted, target in (("room", 0.01, 0.95), ("wing", 0.15, None), ("", 1, None)):
+    for column, wanted, target in (("room", 0.01, 0.95), ("wing", 0.25, None), ("", 1, None)):
         options: dict[str, Any] = {}
         allowed = np.ones(len(truth.texts), np.bool_)
         if column:

@@ -52,6 +52,7 @@ class SqlRecipe:
         self.db.execute(
             "SET maintenance_work_mem = '512MB'; CREATE INDEX ON chunks USING gin(words);"
             " CREATE INDEX ON chunks USING hnsw(embedding halfvec_cosine_ops)"
+            " WITH (ef_construction = 200)"
         )
         self.db.execute("VACUUM ANALYZE chunks")
 

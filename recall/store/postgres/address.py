@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import quote
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -47,7 +48,8 @@ class Address:
 
     def __str__(self) -> str:
         forms = {"user": "{}@", "host": "{}", "port": ":{}", "dbname": "/{}"}
-        parts = (form.format(self.options[it]) for it, form in forms.items() if it in self.options)
+        shown = {name: quote(str(it), safe=",") for name, it in self.options.items()}
+        parts = (form.format(shown[name]) for name, form in forms.items() if name in shown)
         schema = "" if self.schema == DEFAULT_SCHEMA else f"?schema={self.schema}"
         return f"postgresql://{''.join(parts)}{schema}"
 

@@ -16,7 +16,7 @@ from recall.store.postgres.corpus import Corpus
 from recall.store.protocol import Candidates, Leaders, Mask, Positions
 
 # So few vectors are compared one by one. The graph would seldom come upon them.
-EXACT_UP_TO = 10_000
+EXACT_UP_TO = 20_000
 _FIRST_READ = 128
 
 

@@ -150,7 +150,9 @@ BEGIN
         IF dimensions <= 4000 THEN
             EXECUTE format(
                 'CREATE INDEX nearness ON drawers'
-                ' USING hnsw ((embedding::halfvec(%s)) halfvec_cosine_ops)', dimensions
+                ' USING hnsw ((embedding::halfvec(%s)) halfvec_cosine_ops)'
+                ' WITH (ef_construction = 200)',  -- with the default, some walks get stuck
+                dimensions
             );
         END IF;
     END IF;
