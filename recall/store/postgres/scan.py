@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from recall.errors import UsageError
 from recall.records import Filters, Hit
 from recall.store import quantize, selection, similarity
 from recall.store.bm25 import Floats
@@ -18,6 +19,7 @@ from recall.store.protocol import Candidates, Leaders, Mask, Positions
 # So few vectors are compared one by one. The graph would seldom come upon them.
 EXACT_UP_TO = 20_000
 _FIRST_READ = 128
+MOST_READ = 1 << 17  # drawers, in looking for a phrase
 
 
 class Facts(NamedTuple):
@@ -70,6 +72,10 @@ class ReplicaScan:
             accepted = [handle for handle, *parts in read if any(map(accept, parts))]
             if len(accepted) >= depth or len(read) < most:
                 break
+            if most >= MOST_READ:
+                raise UsageError(
+                    "Too many drawers hold the phrase's words; add a word or a filter."
+                )
             most *= 4
         self._allowed, self._is_narrowed = "handle = ANY(%(accepted)s::bigint[])", True
         self._values["accepted"] = rows.array(accepted)

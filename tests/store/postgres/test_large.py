@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from recall import Recall
+from recall import Recall, UsageError
 from recall.store.postgres import keyword, scan
 from recall.store.postgres.server import Server
 
@@ -72,6 +72,15 @@ def test_each_shard_is_sent_its_whole_top_k_at_once(index, pushed, monkeypatch):
     for plan in plans:
         assert len(re.findall("Remote SQL: .* ORDER BY .* LIMIT ", plan)) == len(place.shards)
         assert "Foreign Scan" not in plan.replace("Async Foreign Scan", "")
+
+
+def test_a_phrase_is_not_looked_for_without_end(pushed, monkeypatch):
+    _, reader = pushed
+    assert not reader.search('"common common"')
+
+    monkeypatch.setattr(scan, "MOST_READ", DRAWERS // 10)
+    with pytest.raises(UsageError, match="add a word"):
+        reader.search('"common common"')
 
 
 def test_sources_are_spread_and_a_full_server_has_a_graph(pushed):
