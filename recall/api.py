@@ -1,5 +1,6 @@
 """`Recall`: the one door to a home, for Python, the command line and MCP alike."""
 
+import os
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, TextIO, Unpack
 
 from recall import home as homes
 from recall.errors import NotFoundError, UsageError
@@ -18,7 +19,7 @@ from recall.ingest import additions, rebuilding, roots
 from recall.library import Library
 from recall.records import BUDGET, DEFAULT_ROOM, DEFAULT_WING, TOP_K, Turn
 from recall.reports import Forgetting, IngestReport, Transfer, Verification
-from recall.search.filters import FilterOptions, Names, names
+from recall.search.filters import FilterOptions, Names, is_among, names
 from recall.search.request import SIGNALS
 from recall.store import marks
 from recall.upkeep import forgetting, health
@@ -321,16 +322,37 @@ class Recall(Library):
         from recall.upkeep import backups
 
         with self.lock:
-            return backups.backup(self.indexer.databases, Path(file).expanduser().absolute())
+            return backups.backup(self.indexer.databases, _absolute(file))
 
     def restore(self, file: PathLike, *, dry_run: bool = False) -> Transfer:
         """Adds what a backup has and this home lacks."""
         from recall.upkeep import backups
 
         with self.lock:
-            return backups.restore(
-                self.indexer, Path(file).expanduser().absolute(), dry_run=dry_run
+            return backups.restore(self.indexer, _absolute(file), dry_run=dry_run)
+
+    def export(
+        self, target: PathLike | TextIO, wings: Names = None, *, markdown: bool = False
+    ) -> Transfer:
+        """Writes the wings (by default all) as JSON Lines, or as a folder of Markdown files."""
+        from recall.upkeep.exports.exporting import export
+
+        with self.lock:
+            chosen = self.spelt(names(wings))
+            return export(
+                self.indexer,
+                _absolute(target) if isinstance(target, str | os.PathLike) else target,
+                lambda wing: self.sees(wing) and is_among(wing, chosen),
+                markdown,
             )
+
+    def import_(self, source: PathLike | BinaryIO, *, vectors: bool = True) -> Transfer:
+        """Adds what an export has and this home lacks."""
+        from recall.upkeep.exports.importing import import_
+
+        file = _absolute(source) if isinstance(source, str | os.PathLike) else source
+        with self.lock:
+            return import_(self.indexer, file, with_vectors=vectors)
 
     def verify(self) -> Verification:
         """Checks the postings and vectors against the stored text, and that against the files."""
@@ -376,3 +398,7 @@ class Recall(Library):
                     self.trace.close()
                 self.store.close()
                 self.indexer.databases.close()
+
+
+def _absolute(path: PathLike) -> Path:
+    return Path(path).expanduser().absolute()

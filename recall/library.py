@@ -20,7 +20,17 @@ from recall.home import PathLike
 from recall.ingest import placement, remote_models, roots
 from recall.ingest.indexer import Indexer
 from recall.ingest.models import Loader, Models
-from recall.records import DRAWER_ID, PER_SOURCE, TOP_K, Hit, Mode, Passage, Results, Source
+from recall.records import (
+    DRAWER_ID,
+    PER_SOURCE,
+    TOP_K,
+    Filters,
+    Hit,
+    Mode,
+    Passage,
+    Results,
+    Source,
+)
 from recall.remembered import USER, Fact
 from recall.reports import Progress, Status, no_progress
 from recall.search import filters as filtering
@@ -162,6 +172,13 @@ class Library:
 
     def sees(self, wing: str) -> bool:
         return filtering.is_among(wing, self.wings)
+
+    def spelt(self, wings: tuple[str, ...]) -> tuple[str, ...]:
+        """The wings as the store spells them. Raises UsageError for one that it lacks."""
+        with self.lock:
+            self.indexer.prepare_to_read()
+            with self.viewing() as view:
+                return filtering.resolve(Filters(wings), view.wings, self.wings, []).wings
 
     def viewing(self) -> AbstractContextManager[View]:
         """One consistent view of the store. Hold `lock` around it."""

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
@@ -110,10 +110,15 @@ def confirm(question: str) -> None:
         raise RecallError("Nothing was changed. In a script, --yes answers for you.")
 
 
-def print_json(data: Mapping[str, Any]) -> None:
+def utf8_stdout() -> TextIO:
+    """As JSON must be, whatever the console's encoding is."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # as JSON must be, whatever the console's is
-    print(json.dumps(data, ensure_ascii=False))
+        sys.stdout.reconfigure(encoding="utf-8")
+    return sys.stdout
+
+
+def print_json(data: Mapping[str, Any]) -> None:
+    print(json.dumps(data, ensure_ascii=False), file=utf8_stdout())
 
 
 def counted(number: int, noun: str) -> str:

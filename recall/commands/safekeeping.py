@@ -1,11 +1,24 @@
-"""Forgetting, and backups."""
+"""Forgetting, backups and exports."""
 
+import sys
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from recall.commands.common import Home, Json, Yes, confirm, counted, opened, print_json, say, warn
+from recall.commands.common import (
+    Home,
+    Json,
+    Yes,
+    confirm,
+    counted,
+    opened,
+    print_json,
+    say,
+    utf8_stdout,
+    warn,
+)
+from recall.commands.indexing import NoVectors
 from recall.commands.reporting import abridged
 from recall.reports import Forgetting, Transfer
 
@@ -65,13 +78,41 @@ def restore(
         _print_transfer("Restored", memory.restore(file), as_json)
 
 
+def export(
+    context: typer.Context,
+    file: Annotated[str, Argument(help="Or a folder, with --markdown. Default: stdout.")] = "-",
+    wing: Annotated[list[str] | None, Option(help="Only this wing; repeat for several.")] = None,
+    markdown: Annotated[bool, Option("--markdown", help="To read, not to import.")] = False,
+    as_json: Json = False,
+    home: Home = None,
+) -> None:
+    """Write notes, conversations and memory as JSON Lines."""
+    with opened(context, home, remote="") as memory:
+        report = memory.export(utf8_stdout() if file == "-" else file, wing, markdown=markdown)
+    if file != "-":
+        _print_transfer("Exported", report, as_json)
+
+
+def import_(
+    context: typer.Context,
+    file: Annotated[str, Argument(help="An export, or - for stdin.")],
+    no_vectors: NoVectors = False,
+    as_json: Json = False,
+    home: Home = None,
+) -> None:
+    """Add what an export has and the home lacks."""
+    with opened(context, home, remote="") as memory:
+        report = memory.import_(sys.stdin.buffer if file == "-" else file, vectors=not no_vectors)
+    _print_transfer("Imported", report, as_json)
+
+
 def _extent(report: Forgetting) -> str:
     return f"{counted(report.drawers, 'drawer')} of {counted(len(report.sources), 'source')}"
 
 
 def _contents(report: Transfer) -> str:
-    archived, roots = counted(report.sources, "archived source"), counted(report.roots, "root")
-    return f"{archived}, {counted(report.records, 'record')} and {roots}"
+    held = [counted(report.sources, "source"), counted(report.records, "record")]
+    return ", ".join(held + [counted(report.roots, "root")] * bool(report.roots))
 
 
 def _print_transfer(verb: str, report: Transfer, as_json: bool) -> None:

@@ -22,13 +22,13 @@ class Wings:
         self._names = archive.folder_names()
         self._repository = cache(repository_of)
 
-    def name_of(self, folder: str) -> str:
+    def name_of(self, folder: str, wanted: str | None = None) -> str:
         """A name that no other folder has, and that this one keeps."""
         if folder not in self._names:
             with self._archive.write():
                 self._names |= self._archive.folder_names()
                 if folder not in self._names:
-                    self._names[folder] = _unused_name(folder, self._names.values())
+                    self._names[folder] = _unused_name(folder, self._names.values(), wanted)
                     if not self._dry_run:
                         self._archive.name_folder(folder, self._names[folder])
         return self._names[folder]
@@ -94,12 +94,12 @@ def room_by_rule(rules: Mapping[str, RoomRule], source: Source) -> str | None:
     return best if counts[best] else None
 
 
-def _unused_name(folder: str, taken: Iterable[str]) -> str:
+def _unused_name(folder: str, taken: Iterable[str], wanted: str | None) -> str:
     """The folder's name; for a second `notes`, `work-notes` after its parent."""
     used = {name.casefold() for name in taken}
     # A transcript may come from a system that parts its folders with the other slash.
     *_, parent, own = "root", "root", *filter(None, re.split(r"[/\\]", folder))
-    for name in (own, f"{parent}-{own}"):
+    for name in (wanted or own, f"{parent}-{own}"):
         if name.casefold() not in used:
             return name
     return next(name for n in count(2) if (name := f"{parent}-{own}-{n}").casefold() not in used)

@@ -7,7 +7,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 
 from recall import config, home
@@ -71,7 +70,7 @@ def restore(indexer: Indexer, file: Path, *, dry_run: bool) -> Transfer:
         intake = Intake(databases.archive, databases.usable_index(), config.Config())
         report.sources = _restore_entries(intake, saved)
         files = ((path, (memory / path).read_bytes()) for path in records)
-        report.records = carrying.adopt(intake, files, journal.changes(memory))
+        report.records = carrying.adopt_records(intake, files, journal.changes(memory))
     report.notes += _restore_settings(databases.folder, settings)
     report.notes += rebuild(indexer).notes
     return report
@@ -175,15 +174,9 @@ def _restore_roots(archive: Archive, saved: Archive) -> int:
 
 
 def _restore_entries(intake: Intake, saved: Archive) -> int:
-    present, restored = {it.key for it in entries.headers(intake.archive)}, 0
-    for header in entries.headers(saved):
-        found = entries.load(saved, header.key)
-        assert found
-        if header.key not in present:
-            restored += intake.keep(found[1], entries.put)
-        elif header.agent:  # it may have turns that the home's copy lacks
-            intake.keep(found[1], partial(entries.merge, updating=False))
-    return restored
+    loaded = (entries.load(saved, header.key) for header in entries.headers(saved))
+    with intake.archive.in_bulk():
+        return sum(carrying.adopt_entry(intake, found[1]) for found in loaded if found)
 
 
 def _restore_settings(folder: Path, settings: bytes | None) -> list[str]:

@@ -1,7 +1,8 @@
-"""Taking the files of `memory/` and its journal to another home, in a backup or an export."""
+"""Taking in what a backup or an export brings. Whatever the home has, or forgot, stays so."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from recall.errors import UsageError
@@ -9,7 +10,8 @@ from recall.ingest import remembered
 from recall.ingest.intake import Intake
 from recall.ingest.privacy.forgotten import WHOLE
 from recall.remembered import FOLDERS
-from recall.store import journal, record_files
+from recall.store import entries, journal, record_files
+from recall.store.entries import Entry
 from recall.store.journal import Change
 from recall.store.sources import RECORD_MARK
 
@@ -20,7 +22,18 @@ def record_paths(folder: Path) -> Iterator[str]:
         yield from sorted(filter(journal.is_record_path, paths))
 
 
-def adopt(intake: Intake, files: Iterable[tuple[str, bytes]], changes: Iterable[Change]) -> int:
+def adopt_entry(intake: Intake, entry: Entry) -> bool:
+    """Whether it was new. A conversation that is not may still have turns to add."""
+    if not entries.has(intake.archive, entry.key):
+        return intake.keep(entry, entries.put)
+    if entry.agent:
+        intake.keep(entry, partial(entries.merge, updating=False))
+    return False
+
+
+def adopt_records(
+    intake: Intake, files: Iterable[tuple[str, bytes]], changes: Iterable[Change]
+) -> int:
     """Adds those that the home lacks and has not erased, and returns how many files that was."""
 
     def is_erased(key: str, origin: str, wing: str) -> bool:

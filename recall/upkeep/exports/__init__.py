@@ -1,0 +1,1 @@
+"""Exports: what some wings hold, for another home or for reading. docs/export.md has the format."""
