@@ -28,7 +28,12 @@ def scale() -> Iterator[Row]:
         fresh, questions = itertools.count(), corpora.vault_questions("vault-eips")
 
         def from_the_shell(memory: Recall, text: str) -> None:
-            command = [*RECALL, "remember", "--home", memory.home, f"{text} {next(fresh)}"]
+            command = [
+                *map(str, RECALL),
+                "remember",
+                f"--home={memory.home}",
+                f"{text} {next(fresh)}",
+            ]
             subprocess.run(command, check=True, capture_output=True)
 
         operations: dict[str, tuple[Callable[[Recall, str], object], int]] = {
@@ -52,7 +57,9 @@ def writers() -> Iterator[Row]:
         f"for n in range({WRITES}): print(memory.remember(f'{{sys.argv[2]}} says {{n}}').id)"
     )
     with corpora.temporary_home() as memory:
-        commands = ([sys.executable, "-c", script, memory.home, str(n)] for n in range(WRITERS))
+        commands = (
+            [sys.executable, "-c", script, str(memory.home), str(n)] for n in range(WRITERS)
+        )
         started = [subprocess.Popen(it, stdout=subprocess.PIPE, text=True) for it in commands]
         told = {id for process in started for id in process.communicate()[0].split()}
         journalled = {it.edits[0].record for it in memory.log(limit=MANY)}

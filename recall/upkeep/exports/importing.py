@@ -30,7 +30,7 @@ def import_(indexer: Indexer, source: Path | BinaryIO, *, with_vectors: bool) ->
             return _import(indexer, stream, str(source), with_vectors)
     with tempfile.TemporaryFile() as spool:
         shutil.copyfileobj(source, spool)
-        return _import(indexer, spool, "The input", with_vectors)  # type: ignore[arg-type]
+        return _import(indexer, spool, "The input", with_vectors)
 
 
 def _import(indexer: Indexer, stream: BinaryIO, name: str, with_vectors: bool) -> Transfer:

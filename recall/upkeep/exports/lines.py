@@ -29,7 +29,7 @@ def dump(items: Iterable[Item]) -> Iterator[str]:
     for item in items:
         name, count = _NAMES[type(item)], count + 1
         fields = _ADAPTERS[name].dump_python(
-            item, mode="json", exclude_defaults=True, warnings=False
+            item, mode="json", exclude={"first_turn"}, warnings=False
         )
         yield _line(type=name, **fields)
     yield _line(type="end", items=count)
@@ -89,7 +89,7 @@ def _checked(item: Item) -> Item:
             raise ValueError("it names a file that is no record's")
         return item
     drawers = item.copy.drawers if item.copy else ()
-    for day in (item.date, item.copy and item.copy.date, *(it.date for it in drawers)):
+    for day in (item.date, item.copy.date if item.copy else None, *(it.date for it in drawers)):
         dates.day_number(day)
     numbers = (n for it in drawers for n in (it.line_start, it.line_end, it.turn, it.page) if n)
     if item.first_turn or not all(0 < number < _LARGEST_NUMBER for number in numbers):
