@@ -126,7 +126,7 @@ def load_source(index: Index, key: str) -> Source | None:
         rows = index.run(f"{_DRAWER} WHERE source = ? ORDER BY row", source_id)
         with index.decoding():
             aliases, tags, properties = json.loads(about)
-        drawers = list(starmap(Drawer, rows))
+        drawers = list(starmap(Drawer, ((*fields, bool(aside)) for *fields, aside in rows)))
         document = Document(title, drawers, kind, date, aliases, tags, properties, agent)
         return Source(key, origin, wing, room, document, revision)
     return None
