@@ -1,10 +1,10 @@
 PYTHON ?= python3
 VAULT ?= docs
-Q ?= how do I keep a note private
+Q ?= how do I pass a message to another agent
 
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint install
+.PHONY: demo test lint docs install
 
 # Read through the environment, so that the shell never parses a query or a path.
 demo: export DEMO_VAULT := $(value VAULT)
@@ -21,6 +21,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: install
+	$(BIN)/python docs/commands.py > docs/commands.md
 
 install: .venv/installed-dev
 

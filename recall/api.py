@@ -10,7 +10,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, BinaryIO, Self, TextIO, Unpack
+from typing import TYPE_CHECKING, BinaryIO, Self, TextIO, Unpack
 
 from recall import home as homes
 from recall.errors import NotFoundError, UsageError
@@ -28,10 +28,12 @@ if TYPE_CHECKING:
     from recall.context.packs import Pack
     from recall.context.related import Related
     from recall.context.resuming import Resumption
+    from recall.memory.checking.findings import Checked
     from recall.memory.facts import Facts
     from recall.memory.feedback import Verdict
     from recall.memory.handoffs import Handoffs
     from recall.memory.lessons import Lessons
+    from recall.memory.reviewing.outcome import Review
     from recall.memory.tracing import Trace
     from recall.memory.writing import Saved
     from recall.remembered import Feedback, Note
@@ -137,13 +139,13 @@ class Recall(Library):
         wing: str | None = None,
         as_of: Date | str | None = None,
         front_matter: bool = True,
-    ) -> Any:
+    ) -> "Checked":
         """Reads a draft against the facts, among which notes' `front_matter` can count."""
         from recall.memory.checking import check
 
         return check(self, text, wing=wing, as_of=as_of, front_matter=front_matter)
 
-    def review(self, *, wing: str | None = None, dry_run: bool = False) -> Any:
+    def review(self, *, wing: str | None = None, dry_run: bool = False) -> "Review":
         """Proposes lessons from the user's corrections, and points out those that are in doubt."""
         from recall.memory.reviewing import review
 

@@ -2,7 +2,6 @@
 
 import keyword
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -78,13 +77,11 @@ def create_app(only: str | None = None) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(recall)
     for name in MODULES if whole else [str(only)]:
-        if not find_spec(f"recall.commands.{MODULES[name]}"):
-            continue
         module = import_module(f"recall.commands.{MODULES[name]}")
-        command = getattr(module, name.replace("-", "_") + "_" * keyword.iskeyword(name), None)
+        command = getattr(module, name.replace("-", "_") + "_" * keyword.iskeyword(name))
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
-        elif command:
+        else:
             # A query may look like an option, as `--dry-run` does.
             settings = {"ignore_unknown_options": name.endswith("search")}
             app.command(name, context_settings=settings)(command)

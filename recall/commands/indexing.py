@@ -33,7 +33,7 @@ NoVectors = Annotated[
 
 def ingest(
     context: typer.Context,
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Files and folders.")],
+    paths: Annotated[list[str], Argument(metavar="PATH", help="Files and folders.")],
     wing: Annotated[
         str | None, Option(help="The wing to put them in. Default: the folder's name.")
     ] = None,

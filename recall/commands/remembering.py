@@ -43,8 +43,8 @@ def remember(
 
 def log(
     context: typer.Context,
-    record: Annotated[str | None, Argument(metavar="[ID]", help="Only this record.")] = None,
-    limit: Annotated[int, Option(min=1, metavar="N")] = 20,
+    record: Annotated[str | None, Argument(metavar="ID", help="Only this record.")] = None,
+    limit: Annotated[int, Option(min=1, metavar="N", help="How many of the latest.")] = 20,
     as_json: Json = False,
     home: Home = None,
 ) -> None:
@@ -66,7 +66,7 @@ def undo(
     context: typer.Context,
     change: Annotated[
         str | None,
-        Argument(metavar="[ID]", help="A change's or a record's. Default: your latest change."),
+        Argument(metavar="ID", help="A change's or a record's. Default: your latest change."),
     ] = None,
     why: Why = None,
     agent: Agent = None,

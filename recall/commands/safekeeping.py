@@ -80,7 +80,7 @@ def restore(
 
 def export(
     context: typer.Context,
-    file: Annotated[str, Argument(help="Or a folder, with --markdown. Default: stdout.")] = "-",
+    file: Annotated[str, Argument(help="A file, - for stdout, or with --markdown a folder.")] = "-",
     wing: Annotated[list[str] | None, Option(help="Only this wing; repeat for several.")] = None,
     markdown: Annotated[bool, Option("--markdown", help="To read, not to import.")] = False,
     as_json: Json = False,

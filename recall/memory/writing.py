@@ -58,6 +58,8 @@ def changing(library: Library, action: str, why: str | None = None) -> Iterator[
             except RecallError as error:  # the change is made, so the caller must not try again
                 draft.notes.append(f"It is found by keyword only for now: {error}")
         vectors.free_unused(indexer.databases.index)
+        if paths and library.remote:
+            draft.notes.append("Searches read the replica, which gets this with `recall push`.")
 
 
 def records_of(library: Library, kind: type[R], wing: str | None = None) -> list[R]:

@@ -128,7 +128,8 @@ def test_markdown_is_for_reading(full, run, tmp_path):
     for id in ("a", "b"):
         full.add_document(id, "Up.", title="../../x", wing="..", room="a/b")
     full.close()
-    assert run("export", "--markdown", out := tmp_path / "out").status == 0
+    out = tmp_path / "out"
+    assert run("export", "--markdown", out).status == 0
     pages = {it.relative_to(out).as_posix(): it.read_text() for it in out.rglob("*.md")}
     assert "## Starter\n\nFeed the starter" in pages["notes/kitchen/Sourdough.md"]
     assert "## Ana, 2024-05-08 00:00\n\nAn oven?" in pages["default/general/chat.md"]
