@@ -142,7 +142,7 @@ the query `text`), undo (change `id`, or your last), forget (hide record `id`)."
         """Check a draft for contradicted or expired facts, misspelt names and dead citations."""
         with self.desk.opened() as memory:
             report = memory.check(text, wing=wing, as_of=as_of).to_json()
-        return reply(replies.cut(report, ["findings"], replies.MOST_BYTES))
+        return reply(replies.cut(report, ["findings", "unconfirmed"], replies.MOST_BYTES))
 
     def handoff(
         self,
