@@ -4,7 +4,7 @@ import os
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from contextlib import contextmanager
 from datetime import date as Date  # noqa: N812 (`date` is a parameter's name here)
 from functools import cached_property
 from hashlib import sha256
@@ -13,13 +13,14 @@ from types import TracebackType
 from typing import TYPE_CHECKING, BinaryIO, Self, TextIO, Unpack
 
 from recall import home as homes
-from recall.errors import NotFoundError, UsageError
+from recall.errors import UsageError
 from recall.home import PathLike
 from recall.ingest import additions, rebuilding, roots
+from recall.ingest.indexer import Indexer
 from recall.library import Library
 from recall.records import BUDGET, DEFAULT_ROOM, DEFAULT_WING, TOP_K, Turn
 from recall.reports import Forgetting, IngestReport, Transfer, Verification
-from recall.search.filters import FilterOptions, Names, is_among, names
+from recall.search.filters import FilterOptions, Names, names
 from recall.search.request import SIGNALS
 from recall.store import marks
 from recall.upkeep import forgetting, health
@@ -198,8 +199,8 @@ class Recall(Library):
         """
         from recall.upkeep import pushing
 
-        with self.lock:
-            return pushing.push(self.indexer, url, names(wings), all, dry_run, names(shards))
+        with self._whole_home() as indexer:
+            return pushing.push(indexer, url, names(wings), all, dry_run, names(shards))
 
     def ingest(
         self,
@@ -214,23 +215,23 @@ class Recall(Library):
         if dry_run and not self.indexer.databases.exist:
             with tempfile.TemporaryDirectory() as scratch, self._sharing_models(scratch) as empty:
                 return empty.indexer.ingest(resolved, wing, dry_run=True, with_vectors=False)
-        with self.lock:
+        with self._whole_home() as indexer:
             if model and not dry_run:
-                self.indexer.start_with_model(model)
-            return self.indexer.ingest(resolved, wing, dry_run=dry_run, with_vectors=vectors)
+                indexer.start_with_model(model)
+            return indexer.ingest(resolved, wing, dry_run=dry_run, with_vectors=vectors)
 
     def sync(self, *, vectors: bool = True) -> IngestReport:
         """Brings the index up to date with everything ingested or added so far."""
-        with self.lock:
-            return self.indexer.sync(with_vectors=vectors)
+        with self._whole_home() as indexer:
+            return indexer.sync(with_vectors=vectors)
 
     def rebuild(self, *, model: str | None = None, vectors: bool = True) -> IngestReport:
         """Makes the index again, even a damaged one, reusing the vectors that still hold.
 
         With another `model`, searches use the old vectors until the new ones are complete.
         """
-        with self.lock:
-            return rebuilding.rebuild(self.indexer, model, with_vectors=vectors)
+        with self._whole_home() as indexer:
+            return rebuilding.rebuild(indexer, model, with_vectors=vectors)
 
     def add_document(
         self,
@@ -249,8 +250,8 @@ class Recall(Library):
         entry = additions.new_entry(
             id, wing=wing, room=room, title=title, when=date, tags=names(tags), text=text
         )
-        with self.lock:
-            self.indexer.add(entry)
+        with self._whole_home() as indexer:
+            indexer.add(entry)
 
     def add_conversation(
         self,
@@ -267,8 +268,8 @@ class Recall(Library):
         entry = additions.new_entry(
             id, wing=wing, room=room, title=title, when=date, tags=names(tags), turns=turns
         )
-        with self.lock:
-            self.indexer.add(entry)
+        with self._whole_home() as indexer:
+            indexer.add(entry)
 
     def forget(
         self,
@@ -283,33 +284,28 @@ class Recall(Library):
 
         It stays out of later ingests. `soft` only hides it, and leaves the archive's copy.
         """
-        with self.lock:
-            self.indexer.prepare_to_read()
-            named = forgetting.Target.parse(self.indexer.intake(), target, wing)
+        with self._whole_home() as indexer:
+            indexer.prepare_to_read()
+            named = forgetting.Target.parse(indexer.intake(), target, wing)
             return forgetting.forget(
-                self.indexer, named, whole_source=source, soft=soft, dry_run=dry_run
+                indexer, named, whole_source=source, soft=soft, dry_run=dry_run
             )
 
     def hide(self, record: str) -> Forgetting:
         """A soft `forget` that reaches only records in `memory/`: what an agent may do."""
-        from recall.memory.history import is_record
+        from recall.memory.history import hide
 
-        if not is_record(self, record):
-            raise NotFoundError(f"There is no record {record}; only the user can forget the rest.")
-        report = self.forget(record, soft=True)
-        return replace(report, remains=[f"its file, until the user runs `recall forget {record}`"])
+        return hide(self, record)
 
     def lift(self, target: PathLike | None = None, *, wing: str | None = None) -> Forgetting:
         """Undoes a `forget`, as far as the text is still in the archive or in its file."""
-        with self.lock:
-            return forgetting.lift(
-                self.indexer, forgetting.Target.parse(self.indexer.intake(), target, wing)
-            )
+        with self._whole_home() as indexer:
+            return forgetting.lift(indexer, forgetting.Target.parse(indexer.intake(), target, wing))
 
     def remove_root(self, path: PathLike) -> None:
         """Stops following a root. Its notes and code leave the index; its conversations stay."""
-        with self.lock:
-            self.indexer.drop_root(homes.real_path(path))
+        with self._whole_home() as indexer:
+            indexer.drop_root(homes.real_path(path))
 
     def watch(self, stop: threading.Event | None = None) -> Iterator[IngestReport]:
         """Follows the roots until `stop` is set, with a report at the start and for each change."""
@@ -323,15 +319,15 @@ class Recall(Library):
         """Copies all that cannot be made again into one file."""
         from recall.upkeep import backups
 
-        with self.lock:
-            return backups.backup(self.indexer.databases, _absolute(file))
+        with self._whole_home() as indexer:
+            return backups.backup(indexer.databases, _absolute(file))
 
     def restore(self, file: PathLike, *, dry_run: bool = False) -> Transfer:
         """Adds what a backup has and this home lacks."""
         from recall.upkeep import backups
 
-        with self.lock:
-            return backups.restore(self.indexer, _absolute(file), dry_run=dry_run)
+        with self._whole_home() as indexer:
+            return backups.restore(indexer, _absolute(file), dry_run=dry_run)
 
     def export(
         self, target: PathLike | TextIO, wings: Names = None, *, markdown: bool = False
@@ -339,33 +335,29 @@ class Recall(Library):
         """Writes the wings (by default all) as JSON Lines, or as a folder of Markdown files."""
         from recall.upkeep.exports.exporting import export
 
+        file = _absolute(target) if isinstance(target, str | os.PathLike) else target
         with self.lock:
-            chosen = self.spelt(names(wings))
-            return export(
-                self.indexer,
-                _absolute(target) if isinstance(target, str | os.PathLike) else target,
-                lambda wing: self.sees(wing) and is_among(wing, chosen),
-                markdown,
-            )
+            return export(self.indexer, file, self.narrowed(wings).sees, markdown)
 
     def import_(self, source: PathLike | BinaryIO, *, vectors: bool = True) -> Transfer:
         """Adds what an export has and this home lacks."""
         from recall.upkeep.exports.importing import import_
 
         file = _absolute(source) if isinstance(source, str | os.PathLike) else source
-        with self.lock:
-            return import_(self.indexer, file, with_vectors=vectors)
+        with self._whole_home() as indexer:
+            return import_(indexer, file, with_vectors=vectors)
 
     def verify(self) -> Verification:
         """Checks the postings and vectors against the stored text, and that against the files."""
-        with self.lock:
-            self.indexer.finish_additions()
-            return health.verify(self.indexer)
+        with self._whole_home() as indexer:
+            indexer.finish_additions()
+            return health.verify(indexer)
 
     def within(self, path: PathLike) -> "Recall":
         """A home of its own for just that folder, up to date, and cached inside this one."""
         resolved = roots.resolve(path)
-        forgotten = marks.load(self.indexer.databases.archive)
+        with self._whole_home() as indexer:
+            forgotten = marks.load(indexer.databases.archive)
         cache = self.home / homes.FOLDER_CACHES / sha256(resolved.encode()).hexdigest()[:16]
         folder = self._sharing_models(cache)
         marks.add(folder.indexer.databases.archive, forgotten)
@@ -374,7 +366,26 @@ class Recall(Library):
 
     def close(self) -> None:
         """Finishes the work that `add_document` and `add_conversation` put off."""
-        self.__exit__(None, None, None)
+        with self.lock:
+            try:
+                self.indexer.finish_additions()
+            finally:
+                self._release()
+
+    @contextmanager
+    def _whole_home(self) -> Iterator[Indexer]:
+        """For work that is not kept to some wings, and so could reach others' text."""
+        if self.wings:
+            raise UsageError("This needs the whole home, but it was opened with `wings`.")
+        with self.lock:
+            yield self.indexer
+
+    def _release(self) -> None:
+        with self.lock:
+            if "trace" in vars(self):
+                self.trace.close()
+            self.store.close()
+            self.indexer.databases.close()
 
     def _sharing_models(self, home: PathLike) -> "Recall":
         """Another object with this one's models and settings."""
@@ -391,15 +402,10 @@ class Recall(Library):
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        with self.lock:
-            try:
-                if error is None:
-                    self.indexer.finish_additions()
-            finally:
-                if "trace" in vars(self):
-                    self.trace.close()
-                self.store.close()
-                self.indexer.databases.close()
+        if error is None:
+            self.close()
+        else:
+            self._release()
 
 
 def _absolute(path: PathLike) -> Path:

@@ -7,8 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import webencodings
-
+from recall.disk import decoded
 from recall.errors import RecallError
 
 FILE = "config.toml"
@@ -58,7 +57,7 @@ def load(home: Path) -> Config:
 
 @lru_cache(maxsize=4)
 def _parse(data: bytes) -> Config:
-    top = tomllib.loads(webencodings.decode(data, "utf-8")[0])
+    top = tomllib.loads(decoded(data))
     _table("the file", top, Config.__annotations__)
     for name, kind, form in (
         ("model", str, "a string, PROVIDER:NAME"),

@@ -5,7 +5,7 @@ import os
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -21,10 +21,10 @@ from recall.ingest import placement, remote_models, roots
 from recall.ingest.indexer import Indexer
 from recall.ingest.models import Loader, Models
 from recall.records import (
+    DEFAULT_WING,
     DRAWER_ID,
     PER_SOURCE,
     TOP_K,
-    Filters,
     Hit,
     Mode,
     Passage,
@@ -32,7 +32,7 @@ from recall.records import (
     Source,
 )
 from recall.remembered import USER, Fact
-from recall.reports import Progress, Status, no_progress
+from recall.reports import Progress, Status, WingSummary, no_progress
 from recall.search import filters as filtering
 from recall.search.engine import Search
 from recall.search.filters import FilterOptions, Names, names
@@ -40,8 +40,10 @@ from recall.search.query import Query
 from recall.search.request import Request
 from recall.store import catalog
 from recall.store.databases import Databases
+from recall.store.index import Index
 from recall.store.local import LocalStore
 from recall.store.protocol import Store, View
+from recall.text.quoting import without_phrases
 from recall.upkeep import freshness, health, named_facts
 
 
@@ -65,6 +67,8 @@ class Library:
         """
         self.home: Path = homes.locate(home)
         self.wings, self.author = names(wings), (author or USER).strip().lower()
+        if wings is not None and not self.wings:
+            raise UsageError("wings is empty; name some, or pass None for all.")
         self.remote = config.load(self.home).remote if remote is None else remote
         self.reranker = reranker or CrossEncoder(self.home / "models")
         databases = Databases(self.home)
@@ -96,8 +100,16 @@ class Library:
         `without` switches off some of `SIGNALS`.
         """
         request = Request(
-            *(Query.parse(query, now), mode, top_k, per_source, filtering.parse(filters)),
-            *(deep, explain, frozenset(names(without)), prefer, self.wings),
+            Query.parse(query, now),
+            mode,
+            top_k,
+            per_source,
+            filters=filtering.parse(filters),
+            deep=deep,
+            explain=explain,
+            without=frozenset(names(without)),
+            prefer=prefer,
+            confinement=self.wings,
         )
         found: list[Results] = []
 
@@ -134,6 +146,30 @@ class Library:
             )
         return Passage(next(hit for hit in drawers if hit.id == id), drawers)
 
+    def drawer(self, id: str) -> Hit | None:
+        try:
+            return self.show(id, neighbors=0).hit
+        except NotFoundError:
+            return None
+
+    def nearest(
+        self,
+        text: str,
+        count: int,
+        *,
+        least: float,
+        per_source: int = 1,
+        **filters: Unpack[FilterOptions],
+    ) -> list[Hit]:
+        """The drawers whose cosine with a passage is at `least` that. None, without a model."""
+        if not (query := without_phrases(text)):
+            return []
+        found = self.search(
+            query, count, mode="semantic", per_source=per_source, explain=True, **filters
+        )
+        near = (hit for hit in found if (hit.explain or {}).get("cosine", -1) >= least)
+        return [replace(hit, explain=None) for hit in near]
+
     def status(self) -> Status:
         with self.lock:
             if not (self.remote or self.wings):
@@ -144,13 +180,10 @@ class Library:
 
     def sources(self) -> Iterator[Source]:
         """Every source of this home's index with its drawers, read one at a time."""
-        databases = self.indexer.databases
-        with self.lock:
-            self.indexer.prepare_to_read()
-            with (index := databases.index).read():
-                keys = [it.key for it in catalog.headers(index) if self.sees(it.wing)]
+        with self.reading() as index:
+            keys = [it.key for it in catalog.headers(index) if self.sees(it.wing)]
         for key in keys:
-            with self.lock, (index := databases.index).read():
+            with self.reading() as index:
                 source = catalog.load_source(index, key)
             if source:
                 yield source
@@ -173,16 +206,42 @@ class Library:
     def sees(self, wing: str) -> bool:
         return filtering.is_among(wing, self.wings)
 
-    def spelt(self, wings: tuple[str, ...]) -> tuple[str, ...]:
-        """The wings as the store spells them. Raises UsageError for one that it lacks."""
+    @property
+    def default_wing(self) -> str:
+        """For a record that is made outside any project."""
+        return self.wings[0] if self.wings else DEFAULT_WING
+
+    def narrowed(self, wings: Names) -> Self:
+        """The same open home, confined to some of its own wings. A mistyped one is refused."""
+        if not (wanted := names(wings)):
+            return self
+        with self.reading() as index:
+            visible = [it.name for it in catalog.wings(index) if self.sees(it.name)]
+        other = copy.copy(self)
+        other.wings = filtering.existing_wings(wanted, visible)
+        return other
+
+    def visible_wings(self) -> list[WingSummary]:
+        """Those that a search can reach."""
+        with self.lock:
+            if not self.remote:
+                self.indexer.prepare_to_read()
+            with self.viewing() as view:
+                return [wing for wing in view.wings if self.sees(wing.name)]
+
+    @contextmanager
+    def reading(self) -> Iterator[Index]:
+        """This home's index, up to date, at one moment. The caller minds `sees`."""
         with self.lock:
             self.indexer.prepare_to_read()
-            with self.viewing() as view:
-                return filtering.resolve(Filters(wings), view.wings, self.wings, []).wings
+            with (index := self.indexer.databases.index).read():
+                yield index
 
-    def viewing(self) -> AbstractContextManager[View]:
-        """One consistent view of the store. Hold `lock` around it."""
-        return self.store.viewing()
+    @contextmanager
+    def viewing(self) -> Iterator[View]:
+        """The store that searches read, at one moment. The caller minds `sees`."""
+        with self.lock, self.store.viewing() as view:
+            yield view
 
     def current(self, find: Callable[[], Sequence[Hit]]) -> tuple[tuple[Hit, ...], list[str]]:
         """What `find` gives once the index agrees with the files. A replica's are elsewhere."""

@@ -77,11 +77,23 @@ class Fact(Record):
     evidence: tuple[str, ...] = ()
 
     def holds_on(self, day: date) -> bool:
-        return (self.since or "") <= day.isoformat() < (self.until or "9999-99")
+        return self.start <= day.isoformat() < self.end
+
+    @property
+    def start(self) -> str:
+        return self.since or date.min.isoformat()
+
+    @property
+    def end(self) -> str:
+        return self.until or date.max.isoformat()
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return plain(self.subject), plain(self.predicate), plain(self.object)
 
     @property
     def gist(self) -> str:
-        return "\n".join(map(plain, (self.subject, self.predicate, self.object)))
+        return "\n".join(self.parts)
 
     @property
     def wording(self) -> str:

@@ -105,3 +105,19 @@ def test_threads_share_one_object(memory):
 def test_the_home_is_its_owners_alone(memory, home, household):
     memory.ingest(household)
     assert {path.stat().st_mode & 0o077 for path in [home, *home.glob("*.db*")]} == {0}
+
+
+def test_a_confined_object_cannot_touch_the_whole_home(memory, home, tmp_path):
+    memory.add_document("diary", "The heron.", wing="home")
+    with Recall(home, wings="work") as work:
+        for refused in (
+            lambda: work.forget(wing="home"),
+            lambda: work.add_document("diary", "Gone.", wing="work"),
+            lambda: work.backup(tmp_path / "all.zip"),
+            lambda: work.push("postgresql:///nowhere", all=True),
+        ):
+            with pytest.raises(UsageError, match="whole home"):
+                refused()
+    assert memory.search("heron")[0].text == "The heron."
+    with pytest.raises(UsageError, match="empty"):
+        Recall(home, wings=[])

@@ -37,8 +37,8 @@ def mcp(
         server.run()
 
 
-def hook(context: typer.Context, home: Home = None) -> None:
-    """What an agent's hooks run; the event comes on stdin. `recall connect --hooks` sets it up."""
+def hook() -> None:
+    """What an agent's hooks run, with the event on stdin; `recall connect --hooks` sets it up."""
     from recall.serve import hooks
 
-    hooks.main([f"--home={it}" for it in [home_of(context, home)] if it])
+    hooks.main([])  # `cli.main` gets there first, without this app's cost and exit statuses

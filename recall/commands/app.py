@@ -78,7 +78,8 @@ def create_app(only: str | None = None) -> typer.Typer:
     app.callback(invoke_without_command=True)(recall)
     for name in MODULES if whole else [str(only)]:
         module = import_module(f"recall.commands.{MODULES[name]}")
-        command = getattr(module, name.replace("-", "_") + "_" * keyword.iskeyword(name))
+        attribute = f"{name}_" if keyword.iskeyword(name) else name.replace("-", "_")
+        command = getattr(module, attribute)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

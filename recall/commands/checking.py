@@ -1,7 +1,6 @@
 """Checking a draft against the facts, and lessons against the conversations."""
 
 import sys
-import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +9,7 @@ import typer
 from recall.commands.common import Home, Json, counted, opened, print_json, say, warn
 from recall.commands.records import OfWing
 from recall.errors import RecallError
+from recall.text.display import shortened
 
 _EVIDENCE_SHOWN = 3
 _WIDTH = 100
@@ -68,7 +68,7 @@ def review(
     for id, label, text, reason, evidence in entries:
         say(f"{id}  {label}: {text}" + (f"\n    {reason}" if reason else ""))
         for it in evidence[-_EVIDENCE_SHOWN:]:
-            said = textwrap.shorten(it.text, _WIDTH, placeholder=" …")
+            said = shortened(it.text, _WIDTH)
             say(f"    {it.id}  {(it.date or '')[:10]:10}  {said}")
         if len(evidence) > _EVIDENCE_SHOWN:
             say(f"    and {len(evidence) - _EVIDENCE_SHOWN:,} earlier")
@@ -84,7 +84,7 @@ def review(
 
 
 def _read(file: str) -> str:
-    from recall.store.journal import decoded
+    from recall.disk import decoded
 
     try:
         data = sys.stdin.buffer.read() if file == "-" else Path(file).expanduser().read_bytes()

@@ -98,7 +98,7 @@ def text_or_stdin(words: list[str] | None) -> str:
         return " ".join(words)
     if not words and sys.stdin.isatty():
         raise UsageError("Give the text, or pipe it in.")
-    from recall.store.journal import decoded
+    from recall.disk import decoded
 
     return decoded(sys.stdin.buffer.read())
 

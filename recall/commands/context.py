@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from recall.commands.common import Home, Json, Remote, counted, opened, print_json, say, warn
 from recall.records import BUDGET, TOP_K, Hit
+from recall.text.display import local_time, shortened
 
 if TYPE_CHECKING:
     from recall.context.related import Related
@@ -106,7 +107,7 @@ def _print_resumption(found: "Resumption") -> None:
     _section("Lessons", [it.wording for it in found.lessons])
     for thread in found.threads:
         joined = thread.conversations > 1 and counted(thread.conversations, "conversation")
-        about = [briefs.local_time(thread.ended), thread.wing, thread.agent, thread.title, joined]
+        about = [local_time(thread.ended), thread.wing, thread.agent, thread.title, joined]
         turns = [f"{turn.speaker}: {turn.text}" for turn in found.ending]
         _section(
             "  ".join([*(it for it in about if isinstance(it, str) and it), f"[{thread.id}]"]),
@@ -152,7 +153,6 @@ def _place(source: str, line: int | None) -> str:
 
 
 def _gist(text: str) -> str:
-    from recall.context.digests import shortened
     from recall.text import markup
 
     return shortened(markup.prose(text) or text, _GIST)

@@ -1,7 +1,6 @@
 """Connecting agents' hosts, and seeing what they were told and whether all is well."""
 
 import json
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -9,7 +8,7 @@ from typer import Argument, Option
 
 from recall.commands.common import Home, Json, opened, print_json, say, warn
 from recall.commands.indexing import DryRun
-from recall.errors import NotFoundError
+from recall.text.display import local_time, shortened
 
 if TYPE_CHECKING:
     from recall.api import Recall
@@ -81,9 +80,8 @@ def trace(
             print_json({"on": is_on, "entries": [entry.to_json() for entry in entries]})
             return
         for entry in reversed(entries):
-            query = " ".join(entry.query.split())
-            query = query[:_QUERY_WIDTH] + "…" * (len(query) > _QUERY_WIDTH)
-            say(f"{entry.number}. {entry.time[:16].replace('T', ' ')}  {entry.via}  {query}")
+            query = shortened(entry.query, _QUERY_WIDTH)
+            say(f"{entry.number}. {local_time(entry.time)}  {entry.via}  {query}")
             for id in entry.hits:
                 say(f"   {id}  {_place(memory, id)}{'  (opened)' * (id in entry.opened)}")
     if not entries:
@@ -137,7 +135,6 @@ def _print_connection(report: "Connection") -> None:
 
 def _place(memory: "Recall", id: str) -> str:
     """Looked up now, since the trace keeps nothing of a hit but its id."""
-    with suppress(NotFoundError):
-        hit = memory.show(id, neighbors=0).hit
-        return f"{hit.source}:{hit.line_start}" if hit.line_start else hit.source
-    return "(changed or gone)"
+    if not (hit := memory.drawer(id)):
+        return "(changed or gone)"
+    return f"{hit.source}:{hit.line_start}" if hit.line_start else hit.source

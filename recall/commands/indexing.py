@@ -44,7 +44,7 @@ def ingest(
     home: Home = None,
 ) -> None:
     """Index files and folders, or update them."""
-    with opened(context, home) as memory:
+    with opened(context, home, remote="") as memory:
         print_report(
             memory.ingest(*paths, wing=wing, model=model, dry_run=dry_run, vectors=not no_vectors),
             as_json,
@@ -55,7 +55,7 @@ def sync(
     context: typer.Context, no_vectors: NoVectors = False, as_json: Json = False, home: Home = None
 ) -> None:
     """Update everything ingested so far."""
-    with opened(context, home) as memory:
+    with opened(context, home, remote="") as memory:
         print_report(memory.sync(vectors=not no_vectors), as_json)
 
 
@@ -67,7 +67,7 @@ def rebuild(
     home: Home = None,
 ) -> None:
     """Make the index again, or change the model."""
-    with opened(context, home) as memory:
+    with opened(context, home, remote="") as memory:
         print_report(memory.rebuild(model=model, vectors=not no_vectors), as_json)
 
 
@@ -85,7 +85,7 @@ def status(
 
 def verify(context: typer.Context, as_json: Json = False, home: Home = None) -> None:
     """Check the index against the text; exit 1 if it is off."""
-    with opened(context, home) as memory:
+    with opened(context, home, remote="") as memory:
         report = memory.verify()
     if as_json:
         print_json(report.to_json())
@@ -109,7 +109,7 @@ def init(
     found = discover()
     listing = [{"path": path, "what": what} for path, what in found.items()]
     warn(*(f"{what}: {path}" for path, what in found.items()))
-    with opened(context, home) as memory:
+    with opened(context, home, remote="") as memory:
         if dry_run or not (yes and found):
             report = memory.ingest(*found, dry_run=True)
         if found and not dry_run:
@@ -136,7 +136,7 @@ def sources(
     home: Home = None,
 ) -> None:
     """List the roots that are followed, or remove one."""
-    with opened(context, home) as memory:
+    with opened(context, home, remote="") as memory:
         if remove is not None:
             memory.remove_root(remove)
         report = memory.status()
@@ -149,7 +149,7 @@ def sources(
 
 def watch(context: typer.Context, home: Home = None) -> None:
     """Keep the index up to date as files change, until Ctrl-C."""
-    with opened(context, home) as memory, suppress(KeyboardInterrupt):
+    with opened(context, home, remote="") as memory, suppress(KeyboardInterrupt):
         warn(f"Watching {counted(len(memory.status().roots), 'root')}.")
         for report in memory.watch():
             if report.added or report.changed or report.removed:

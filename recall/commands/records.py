@@ -1,13 +1,14 @@
 """What the commands on memory share: their options, and records as a person reads them."""
 
 from collections.abc import Sequence
-from textwrap import indent, shorten
+from textwrap import indent
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from recall.commands.common import print_json, say, warn
 from recall.remembered import Fact, Handoff, Lesson, Record
+from recall.text.display import local_time, shortened
 
 if TYPE_CHECKING:
     from recall.memory.writing import Saved
@@ -33,7 +34,7 @@ def print_saved(saved: "Saved[Any]", verb: str, as_json: bool) -> None:
     say(f"{verb if saved.new else 'Already on record as'} {record.id}, in {record.wing}.")
     warn(*saved.notes)
     for hit in saved.similar:
-        warn(f"Close to {hit.id}: {shorten(hit.text, 100)}")
+        warn(f"Close to {hit.id}: {shortened(hit.text, 100)}")
 
 
 def print_record(record: Record, as_json: bool) -> None:
@@ -63,7 +64,7 @@ def _described(record: Record) -> str:
     if isinstance(record, Handoff):
         details += (
             f"{record.author} to {', '.join(record.to) or 'all'}",
-            record.created[:16].replace("T", " "),
+            local_time(record.created),
             record.thread and f"in the thread {record.thread}",
             record.acknowledged and f"acknowledged by {', '.join(record.acknowledged)}",
         )

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from recall.commands.common import Home, Json, opened, print_json, say, text_or_stdin, warn
 from recall.commands.records import Agent, InWing, Text, Why, print_saved
 from recall.errors import UsageError
+from recall.text.display import local_time
 
 
 def remember(
@@ -55,7 +56,7 @@ def log(
         print_json({"changes": [change.to_json() for change in changes]})
         return
     for it in changes:
-        when = it.time[:16].replace("T", " ")
+        when = local_time(it.time)
         say(f"{it.id}  {when}  {it.author}  {it.action}  {it.edits[0].record}")
         say(f"  {it.summary}{f'  (why: {it.why})' if it.why else ''}")
     if not changes:

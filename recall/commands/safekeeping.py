@@ -20,6 +20,7 @@ from recall.commands.common import (
 )
 from recall.commands.indexing import NoVectors
 from recall.commands.reporting import abridged
+from recall.errors import UsageError
 from recall.reports import Forgetting, Transfer
 
 _SHOWN = 10
@@ -43,7 +44,9 @@ def forget(
     home: Home = None,
 ) -> None:
     """Remove a source, a drawer or a wing for good."""
-    with opened(context, home) as memory:
+    if lift and (soft or source):
+        raise UsageError("--lift undoes all that was forgotten under a name; give it alone.")
+    with opened(context, home, remote="") as memory:
         if lift:
             report = memory.lift(target, wing=wing)
         else:
@@ -63,7 +66,7 @@ def forget(
 
 def backup(context: typer.Context, file: str, as_json: Json = False, home: Home = None) -> None:
     """Copy all that cannot be made again into one file."""
-    with opened(context, home) as memory:
+    with opened(context, home, remote="") as memory:
         _print_transfer("Backed up", memory.backup(file), as_json)
 
 
@@ -71,7 +74,7 @@ def restore(
     context: typer.Context, file: str, yes: Yes = False, as_json: Json = False, home: Home = None
 ) -> None:
     """Put back what a backup has and the home lacks."""
-    with opened(context, home) as memory:
+    with opened(context, home, remote="") as memory:
         if not yes:
             held = _contents(memory.restore(file, dry_run=True))
             confirm(f"The backup has {held}. Add those that {memory.home} lacks?")
@@ -112,7 +115,9 @@ def _extent(report: Forgetting) -> str:
 
 def _contents(report: Transfer) -> str:
     held = [counted(report.sources, "source"), counted(report.records, "record")]
-    return ", ".join(held + [counted(report.roots, "root")] * bool(report.roots))
+    if report.roots:
+        held.append(counted(report.roots, "root"))
+    return ", ".join(held)
 
 
 def _print_transfer(verb: str, report: Transfer, as_json: bool) -> None:

@@ -13,6 +13,11 @@ from recall.commands.common import Home, Json, Remote, opened, print_json, say, 
 from recall.errors import UsageError
 from recall.records import PER_SOURCE, TOP_K, Mode
 
+Within = Annotated[
+    Path | None,
+    Option("--in", metavar="PATH", help="Just this folder, through a cached index of its own."),
+]
+
 
 def search_command(mode: Mode, summary: str) -> Callable[..., None]:
     def search(
@@ -22,14 +27,7 @@ def search_command(mode: Mode, summary: str) -> Callable[..., None]:
         per_source: Annotated[
             int, Option(min=0, metavar="N", help="Most hits from one source; 0 for no limit.")
         ] = PER_SOURCE,
-        folder: Annotated[
-            Path | None,
-            Option(
-                "--in",
-                metavar="PATH",
-                help="Search just this folder, through a cached index of its own.",
-            ),
-        ] = None,
+        folder: Within = None,
         wing: Annotated[
             list[str] | None, Option(help="Only this wing; repeat for any of several.")
         ] = None,
@@ -123,6 +121,7 @@ def show(
     drawer_id: Annotated[str, Argument(metavar="ID", help="From a search.")],
     neighbors: Annotated[int, Option(min=0, metavar="N", help="Drawers to add on each side.")] = 1,
     source: Annotated[bool, Option("--source", help="The whole note or conversation.")] = False,
+    folder: Within = None,
     remote: Remote = None,
     as_json: Json = False,
     home: Home = None,
@@ -130,8 +129,11 @@ def show(
     """Read a hit with what surrounds it."""
     from recall.commands.hits import print_passage
 
-    with opened(context, home, remote) as memory:
-        passage = memory.show(drawer_id, neighbors=neighbors, source=source)
+    with (
+        opened(context, home, remote) as memory,
+        memory.within(folder) if folder else nullcontext(memory) as scope,
+    ):
+        passage = scope.show(drawer_id, neighbors=neighbors, source=source)
     if as_json:
         print_json(passage.to_json())
     else:

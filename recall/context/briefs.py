@@ -1,12 +1,12 @@
 """Digests and turns as lines of text, at several lengths."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
-from recall.context.digests import ITEM_CHARACTERS, MOST_FILES, MOST_ITEMS, Digest, shortened
+from recall.context.digests import ITEM_CHARACTERS, MOST_FILES, MOST_ITEMS, Digest
 from recall.context.framing import Frame, cost
 from recall.store.conversations import Said
+from recall.text.display import local_time, shortened
 from recall.text.quoting import quote
 
 
@@ -44,13 +44,6 @@ def lines(digest: Digest, detail: Detail) -> Iterator[str]:
     if digest.files:
         rest = " …" if len(digest.files) > detail.files else ""
         yield f"Files: {', '.join(digest.files[: detail.files])}{rest}"
-
-
-def local_time(moment: str | None) -> str:
-    try:
-        return f"{datetime.fromisoformat(moment or '').astimezone():%Y-%m-%d %H:%M}"
-    except (ValueError, OverflowError, OSError):
-        return ""
 
 
 def add_digests(frame: Frame, digests: Sequence[Digest]) -> None:

@@ -11,6 +11,7 @@ from recall.store import conversations
 from recall.store.conversations import Said
 from recall.store.index import Index
 from recall.text.budget import tokens
+from recall.text.display import shortened
 
 DRAWERS_READ = 2000  # from a thread's end, and as many again of its subagents'
 MOST_ITEMS = 8
@@ -70,14 +71,6 @@ def digest(index: Index, thread: Thread) -> Digest:
         open=_items(_open(turns, reply))[:MOST_ITEMS],
         files=_files([*delegated, *turns], thread.folder),
     )
-
-
-def shortened(text: str, width: int) -> str:
-    text = " ".join(text.split())
-    if len(text) <= width:
-        return text
-    space = text.rfind(" ", width * 3 // 4, width)
-    return text[: space if space > 0 else width - 1] + "…"
 
 
 def _last_turns(index: Index, keys: list[str]) -> list[Said]:

@@ -117,7 +117,7 @@ def _choose(library: Library, hits: Iterable[Hit], query: Query, room: int) -> l
 
 def _around(library: Library, hit: Hit) -> list[str]:
     """Turns' numbers do not tell: one export holds many conversations."""
-    with library.lock, library.viewing() as view:
+    with library.viewing() as view:
         return [it.id for it in view.around(int(hit.id, 16), 1)]
 
 

@@ -1,6 +1,5 @@
 """What a passage is tied to: passages like it, its note's links, and rooms of other wings."""
 
-import re
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
@@ -12,6 +11,7 @@ from recall.library import Library
 from recall.records import TOP_K, Hit
 from recall.search import confidence
 from recall.text import context
+from recall.text.quoting import without_phrases
 
 MOST_BACKLINKS = 200
 MOST_TUNNELS = 5
@@ -20,7 +20,6 @@ SAME_TOPIC = 0.22  # a cosine's lead over chance; unrelated vaults' nearest seld
 _TUNNEL_DEPTH = 50
 # These read a query as a question: whom it asks about, and when.
 _NOT_FOR_PASSAGES = ("date", "first_person", "opening", "reply", "speaker", "spelling")
-_QUOTATION_MARKS = re.compile('["“”„«»]')  # which would make phrases that must match
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def related(library: Library, id: str, top_k: int = TOP_K) -> Related:
     note = library.show(id, source=True)
     hit, own = note.hit, {it.id for it in note.drawers}
     written = context.model_input(hit.title, hit.heading, None, hit.text)
-    topic = _QUOTATION_MARKS.sub(" ", written).strip() or hit.id
+    topic = without_phrases(written) or hit.id
     found = library.search(topic, 2 * top_k + 1, per_source=1, without=_NOT_FOR_PASSAGES)
     similar = islice(repeats.distinct(it for it in found if it.id not in own), top_k)
     notes = list(found.notes)
@@ -79,18 +78,12 @@ def related(library: Library, id: str, top_k: int = TOP_K) -> Related:
 
 def _tunnels(library: Library, topic: str, wing: str) -> tuple[Tunnel, ...]:
     """By meaning alone: a cosine says how near two texts are, and not just which is the nearest."""
-    with library.lock, library.viewing() as view:
-        others = {
-            it.name: it.drawers for it in view.wings if it.name != wing and library.sees(it.name)
-        }
+    others = {it.name: it.drawers for it in library.visible_wings() if it.name != wing}
     if not others:
         return ()
     least = confidence._chance_cosine(sum(others.values())) + SAME_TOPIC
     rooms: dict[tuple[str, str], list[Hit]] = {}
-    for hit in library.search(
-        topic, _TUNNEL_DEPTH, mode="semantic", per_source=1, explain=True, wing=others
-    ):
-        if (hit.explain or {}).get("cosine", 0) >= least:
-            rooms.setdefault((hit.wing, hit.room), []).append(hit)
+    for hit in library.nearest(topic, _TUNNEL_DEPTH, least=least, wing=others):
+        rooms.setdefault((hit.wing, hit.room), []).append(hit)
     found = (Tunnel(*place, len(hits), hits[0]) for place, hits in rooms.items())
     return tuple(islice(found, MOST_TUNNELS))

@@ -1,6 +1,6 @@
 """Where work on a project stopped, across agents. No model is loaded, and none is needed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date
 from difflib import get_close_matches
@@ -19,8 +19,10 @@ from recall.remembered import Lesson
 from recall.search import filters
 from recall.store import conversations
 from recall.store.conversations import Said
+from recall.store.index import Index
 from recall.text import analyzer, relative_dates
 from recall.text.budget import tokens
+from recall.text.display import local_time
 from recall.text.quoting import quote
 from recall.upkeep import discovery
 
@@ -38,8 +40,8 @@ class Project:
 
     @property
     def summary(self) -> str:
-        when = briefs.local_time(self.ended)
-        count = f"{self.threads} conversation{'s' * (self.threads != 1)}"
+        when = local_time(self.ended)
+        count = f"{self.threads} conversation{'' if self.threads == 1 else 's'}"
         return ", ".join(filter(None, (count, *self.agents, when and f"last on {when}")))
 
 
@@ -88,37 +90,50 @@ def resume(
             _read_live_transcripts(library, agent)
         project = None if all else _project(library, name, folder)
         wings = _wings(library) if all else [project] if project else []
-
-        def find() -> list[Thread]:
-            found = threads.of(library, wings)
-            return [it for it in found if _is_wanted(it, agent, start, without_session)]
-
-        found = find()
-        if threads.catch_up(library, (it.latest.origin for it in found[:RECENT])):
-            found = find()
-        notes += [] if found else [_why_none(project, all, agent, start)]
+        found = _threads(library, wings, lambda it: _is_wanted(it, agent, start, without_session))
+        if not found:
+            notes.append(_why_none(project, all, agent, start))
         if all and not (start or agent):
             return _listing(frame, found, notes)
         lessons = () if all else frame.add_lessons(library, folder, project)
-        most = MOST_IN_TIMELINE if start else 1 if agent else RECENT
-        with (index := library.indexer.databases.index).read():
-            digests = tuple(digest(index, it) for it in found[:most])
-            ending: Sequence[Said] = ()
+        ending: Sequence[Said] = ()
+        with library.reading() as index:
             if start:
-                briefs.add_timeline(frame, digests := digests[::-1])
-                notes += [f"These are the latest {most} of {len(found)}."] * (len(found) > most)
+                digests = _timeline(frame, index, found)
             elif agent and found:
-                last = conversations.turns(
-                    index, found[0].latest.key, _ENDING_DRAWERS, from_end=True
-                )
-                ending = briefs.add_ending(frame, digests[0], last)
+                digests, ending = _ending(frame, index, found[0])
             else:
+                digests = tuple(digest(index, it) for it in found[:RECENT])
                 briefs.add_digests(frame, digests)
     return Resumption(project, frame.text, lessons, digests, (), tuple(ending), notes + frame.notes)
 
 
+def _threads(library: Library, wings: list[str], wanted: Callable[[Thread], bool]) -> list[Thread]:
+    """With what the latest ones' transcripts have gained."""
+    found = list(filter(wanted, threads.of(library, wings)))
+    if threads.catch_up(library, (it.latest.origin for it in found[:RECENT])):
+        return list(filter(wanted, threads.of(library, wings)))
+    return found
+
+
+def _timeline(frame: Frame, index: Index, found: list[Thread]) -> tuple[Digest, ...]:
+    digests = tuple(digest(index, it) for it in reversed(found[:MOST_IN_TIMELINE]))
+    briefs.add_timeline(frame, digests)
+    if len(found) > len(digests):
+        frame.notes.append(f"These are the latest {len(digests)} of {len(found)}.")
+    return digests
+
+
+def _ending(
+    frame: Frame, index: Index, thread: Thread
+) -> tuple[tuple[Digest, ...], Sequence[Said]]:
+    summary = digest(index, thread)
+    last = conversations.turns(index, thread.latest.key, _ENDING_DRAWERS, from_end=True)
+    return (summary,), briefs.add_ending(frame, summary, last)
+
+
 def _wings(library: Library) -> list[str]:
-    with (index := library.indexer.databases.index).read():
+    with library.reading() as index:
         return sorted(filter(library.sees, conversations.wings(index)))
 
 
@@ -144,7 +159,7 @@ def _first_day(since: date | str | None) -> date | None:
 
 
 def _is_wanted(thread: Thread, agent: str | None, start: date | None, session: str | None) -> bool:
-    if start and briefs.local_time(thread.ended) < start.isoformat():
+    if start and local_time(thread.ended) < start.isoformat():
         return False
     return not thread.holds(session) and (not agent or _is_held_by(thread, agent))
 

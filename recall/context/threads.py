@@ -11,7 +11,7 @@ from recall.ingest.privacy.markings import is_in_private_folder
 from recall.library import Library
 from recall.store import conversations
 from recall.store.conversations import Conversation, Lineage
-from recall.store.database import UnwritableError
+from recall.store.failures import UnwritableError
 
 
 @dataclass(frozen=True)

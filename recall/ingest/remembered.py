@@ -7,16 +7,26 @@ from pathlib import Path
 
 from recall import home
 from recall.ingest.intake import BATCH, Intake
+from recall.ingest.privacy.forgotten import WHOLE, Forgotten
 from recall.ingest.reading import stamp_of
 from recall.remembered import FOLDERS
 from recall.store import files, journal, record_table, sources
 from recall.store.archive import Archive
 from recall.store.index import Index
-from recall.store.sources import fingerprint
+from recall.store.sources import RECORD_MARK, fingerprint
 
 
 def folder_of(archive: Archive) -> Path:
     return archive.path.with_name(home.MEMORY)
+
+
+def is_forgotten(marks: Forgotten, id: str, path: Path | str, wing: str) -> bool:
+    return WHOLE in marks.of(RECORD_MARK + id, str(path), wing)
+
+
+def is_marked(marks: Forgotten, folder: Path, change: journal.Change) -> bool:
+    """Whether the change touches a record that is forgotten."""
+    return any(is_forgotten(marks, it.record, folder / it.path, it.wing) for it in change.edits)
 
 
 @contextmanager

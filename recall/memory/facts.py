@@ -66,7 +66,7 @@ class Facts:
         id = which[0] if len(which) == 1 else self._only_open(which, wing).id
         with changing(self.library, "fact end", why) as draft:
             fact = draft.get(Fact, id)
-            if not until and fact.until and fact.until <= date.today().isoformat():
+            if not until and fact.end <= date.today().isoformat():
                 return fact
             return draft.put(fact, until=until or date.today())
 
@@ -74,10 +74,7 @@ class Facts:
         self, entity: str | None = None, *, as_of: Day = None, wing: str | None = None
     ) -> builtins.list[Fact]:
         """Those that hold on a day, by default today."""
-        try:
-            day = date.fromisoformat(record_fields.day(as_of)) if as_of else date.today()
-        except ValueError as error:
-            raise UsageError(f"as_of {error}.") from None
+        day = day_of(as_of)
         return [fact for fact in self.timeline(entity, wing=wing) if fact.holds_on(day)]
 
     def timeline(
@@ -88,17 +85,16 @@ class Facts:
         if entity:
             name = name_form(entity)
             facts = [it for it in facts if name in (name_form(it.subject), name_form(it.object))]
-        return sorted(facts, key=lambda fact: (fact.since or "", fact.until or "9999"))
+        return sorted(facts, key=lambda fact: (fact.start, fact.end))
 
     def _only_open(self, which: tuple[str, ...], wing: str | None) -> Fact:
         if len(which) not in (2, 3):
             raise UsageError("Name a fact by its id, or by SUBJECT PREDICATE [OBJECT].")
-        wanted = [plain(part) for part in which]
+        wanted = tuple(map(plain, which))
         found = [
             fact
             for fact in self.timeline(which[0], wing=wing)
-            if fact.gist.split("\n")[: len(wanted)] == wanted
-            and (fact.until or "9999") > date.today().isoformat()
+            if fact.parts[: len(wanted)] == wanted and fact.end > date.today().isoformat()
         ]
         if not found:
             raise NotFoundError(f"No fact that still holds says {' '.join(which)!r}.")
@@ -109,25 +105,31 @@ class Facts:
 
     def _rivals(self, fact: Fact) -> builtins.list[str]:
         """Notes on the facts that give the same subject and predicate another object."""
-        with self.library.lock:
-            index = self.library.indexer.databases.index
+        with self.library.reading() as index:
             rows = record_table.facts_of(index, [name_form(fact.subject)])
         return [
             f"Also on record: {it.wording}. If that is over, end {it.id}."
             for it in (row.record for row in rows if row.wing == fact.wing)
             if isinstance(it, Fact)
             and it.gist != fact.gist
-            and it.gist.rpartition("\n")[0] == fact.gist.rpartition("\n")[0]
+            and it.parts[:2] == fact.parts[:2]
             and _overlap(it, fact)
         ][:3]
 
 
+def day_of(as_of: Day) -> date:
+    try:
+        return date.fromisoformat(record_fields.day(as_of)) if as_of else date.today()
+    except ValueError as error:
+        raise UsageError(f"as_of {error}.") from None
+
+
 def _overlap(one: Fact, other: Fact) -> bool:
-    return max(one.since or "", other.since or "") < min(one.until or "9999", other.until or "9999")
+    return max(one.start, other.start) < min(one.end, other.end)
 
 
 def _is_restated(known: Fact, told: Fact) -> bool:
     """Told with no dates it is about today, so a fact that has ended begins again."""
     if not (told.since or told.until):
-        return (known.until or "9999") > date.today().isoformat()
+        return known.end > date.today().isoformat()
     return _overlap(known, told) and (told.since is None or known.since in (None, told.since))

@@ -1,7 +1,7 @@
 """Feedback on searches, kept as cases for `recall bench cases`. It never changes a ranking."""
 
 import os
-from typing import Literal
+from typing import Literal, get_args
 
 from recall.errors import UsageError
 from recall.home import real_path
@@ -17,6 +17,8 @@ def record(
     library: Library, target: str, verdict: Verdict, query: str | None, trace: int | None
 ) -> Saved[Feedback]:
     """All that is said of one query makes one record, and a later verdict replaces an earlier."""
+    if verdict not in get_args(Verdict):
+        raise UsageError(f"The verdict must be one of {', '.join(get_args(Verdict))}.")
     if verdict == "missed" and os.path.exists(real_path(target)) and not library.wings:
         name, aliases, wing = real_path(target), {real_path(target)}, None
     else:

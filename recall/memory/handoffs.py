@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from recall.errors import UsageError
 from recall.library import Library
 from recall.memory.writing import Saved, changing, records_of
-from recall.records import DEFAULT_WING
 from recall.remembered import USER, Handoff
 from recall.search.filters import Names, names
 from recall.text.budget import tokens
@@ -69,7 +68,7 @@ class Handoffs:
     def deliver(self, agent: str, session: str | None, wing: str | None) -> builtins.list[Handoff]:
         """Those that the agent has not had yet, as many as a hook can carry. Each comes once."""
         agent, room = agent.lower(), MOST_TOKENS + _OVERHEAD
-        waiting = self.list(agent, wing=wing or DEFAULT_WING)
+        waiting = self.list(agent, wing=wing or self.library.default_wing)
         due = [it.id for it in waiting if agent not in it.delivered]
         if not due:
             return []

@@ -4,14 +4,17 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
-from recall.errors import NotFoundError, RecallError
+from recall.errors import NotFoundError, RecallError, UsageError
 from recall.ingest import remembered
-from recall.ingest.privacy.forgotten import WHOLE
 from recall.library import Library
 from recall.memory.writing import changing
+from recall.remembered import USER
+from recall.reports import Forgetting
 from recall.store import journal, record_table
-from recall.store.journal import Change
-from recall.store.sources import RECORD_MARK
+from recall.store.journal import Change, Edit
+from recall.upkeep import forgetting
+
+HIDE = "hide"
 
 
 def log(library: Library, record: str | None, limit: int) -> list[Change]:
@@ -26,17 +29,32 @@ def log(library: Library, record: str | None, limit: int) -> list[Change]:
         return list(reversed(deque(found, limit)))
 
 
-def is_record(library: Library, id: str) -> bool:
+def hide(library: Library, id: str) -> Forgetting:
+    """It is journalled without its text, so that the user can see who hid what."""
+    id = id.strip().lower()
+    with library.reading() as index:
+        rows = [it for it in record_table.with_id(index, id) if it.record and library.sees(it.wing)]
+    if not rows:
+        raise NotFoundError(f"There is no record {id}; only the user can forget anything else.")
+    with changing(library, HIDE) as draft:
+        draft.edits = [Edit(id, rows[0].wing, f"{rows[0].folder}/{id}.md", None, None)]
+        draft.summary = f"`recall forget {id} --lift` brings it back"
     with library.lock:
-        library.indexer.prepare_to_read()
-        rows = record_table.with_id(library.indexer.databases.index, id.strip().lower())
-    return any(row.record and library.sees(row.wing) for row in rows)
+        target = forgetting.Target("drawer", id)
+        report = forgetting.forget(
+            library.indexer, target, whole_source=True, soft=True, dry_run=False
+        )
+    return replace(report, remains=[f"its file, until the user runs `recall forget {id}`"])
 
 
 def undo(library: Library, id: str | None, why: str | None) -> Change:
     """Reverts a change, by default the author's latest that stands. Returns what was undone."""
     with changing(library, "undo", why) as draft:
         change = _chosen(list(_visible(library)), id and id.strip().lower(), library.author)
+        if change.action == HIDE:
+            raise UsageError(f"That change hid a record; {change.summary}.")
+        if change.author == USER != library.author:
+            raise UsageError(f"Only the user can undo the change {change.id}, which is theirs.")
         for edit in change.edits:
             if journal.text_of(draft.folder / edit.path) != edit.after:
                 raise RecallError(
@@ -60,17 +78,13 @@ def _chosen(changes: list[Change], id: str | None, author: str) -> Change:
         is_meant = change.edits[0].record == id if id else change.author == author
         if is_meant and not change.undoes and change.action != "handoff deliver":
             return change
-    raise NotFoundError(f"There is no change {f'{id} ' if id else ''}to undo; see `recall log`.")
+    raise NotFoundError(f"`recall log` has no change to undo for {id or author}.")
 
 
 def _visible(library: Library) -> Iterator[Change]:
     intake = library.indexer.intake()
     folder = remembered.folder_of(intake.archive)
     for change in journal.changes(folder):
-        if all(
-            library.sees(it.wing)
-            and WHOLE
-            not in intake.hidden.of(RECORD_MARK + it.record, str(folder / it.path), it.wing)
-            for it in change.edits
-        ):
+        is_hidden = change.action != HIDE and remembered.is_marked(intake.hidden, folder, change)
+        if not is_hidden and all(library.sees(edit.wing) for edit in change.edits):
             yield change

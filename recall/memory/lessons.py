@@ -5,12 +5,11 @@ import os
 from dataclasses import dataclass
 from typing import get_args
 
-from recall.errors import NotFoundError, UsageError
+from recall.errors import UsageError
 from recall.home import PathLike, real_path
 from recall.ingest.placement import repository_of
 from recall.library import Library
 from recall.memory.writing import Saved, changing, is_in, records_of
-from recall.records import DEFAULT_WING
 from recall.remembered import Lesson, Scope, Status, Tier
 from recall.search.filters import Names, names
 
@@ -71,7 +70,7 @@ class Lessons:
         with changing(self.library, "lesson promote", why) as draft:
             lesson = draft.get(Lesson, id)
             cited = lesson.evidence + cited
-            if not any(it != lesson.id and self._exists(it) for it in cited):
+            if not any(it != lesson.id and self.library.drawer(it) for it in cited):
                 raise UsageError(
                     f"The lesson {lesson.id} has no evidence that is still there;"
                     " give a hit's id with --evidence."
@@ -101,7 +100,7 @@ class Lessons:
         """Those that apply to work in the folder, or on the wing if one is named."""
         if not (lessons := self.list("active")):
             return []
-        wing = wing or self.library.project(folder) or next(iter(self.library.wings), DEFAULT_WING)
+        wing = wing or self.library.project(folder) or self.library.default_wing
         return [
             it
             for it in lessons
@@ -111,12 +110,6 @@ class Lessons:
 
     def _cited(self, ids: Names) -> tuple[str, ...]:
         return tuple(self.library.show(it, neighbors=0).hit.id for it in names(ids))
-
-    def _exists(self, id: str) -> bool:
-        try:
-            return bool(self._cited(id))
-        except NotFoundError:
-            return False
 
 
 def _worktree(folder: PathLike | None) -> str:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from rapidfuzz import fuzz
-
 from recall.errors import UsageError
 from recall.library import Library
 from recall.memory.writing import Saved, changing
@@ -12,7 +10,6 @@ from recall.remembered import Note
 
 # Between most rewordings and most notes that merely share a subject, with the default model.
 CLOSE_COSINE = 0.75
-CLOSE_SPELLING = 80  # of 100
 _COMPARED = 1000  # characters
 _MOST_SIMILAR = 3
 
@@ -43,19 +40,7 @@ def remember(
 
 
 def _similar(library: Library, note: Note) -> tuple[Hit, ...]:
-    text = note.text[:_COMPARED]
-    query = "".join(" " if it in '"“”„«»' else it for it in text).strip()
-    if not query:
-        return ()
-    hits = library.search(
-        query, _MOST_SIMILAR + 1, mode="semantic", per_source=1, kind="memory", explain=True
+    near = library.nearest(
+        note.text[:_COMPARED], _MOST_SIMILAR + 1, least=CLOSE_COSINE, kind="memory"
     )
-    return tuple(
-        replace(hit, explain=None)
-        for hit in hits
-        if not hit.source.endswith(f"{note.id}.md")
-        and (
-            (hit.explain or {}).get("cosine", 0) >= CLOSE_COSINE
-            or fuzz.ratio(hit.text[:_COMPARED].casefold(), text.casefold()) >= CLOSE_SPELLING
-        )
-    )[:_MOST_SIMILAR]
+    return tuple(hit for hit in near if not hit.source.endswith(f"{note.id}.md"))[:_MOST_SIMILAR]

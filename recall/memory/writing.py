@@ -6,18 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from textwrap import shorten
 from typing import Any, Generic, TypeVar
 
 from recall.errors import NotFoundError, RecallError, UsageError
 from recall.ingest import record_reading, remembered
-from recall.ingest.privacy.forgotten import WHOLE
 from recall.library import Library
-from recall.records import DEFAULT_WING, Hit
+from recall.records import Hit
 from recall.remembered import Record
 from recall.store import journal, record_fields, record_files, record_table, vectors
 from recall.store.journal import Change, Edit
-from recall.store.sources import RECORD_MARK
+from recall.text.display import shortened
 
 R = TypeVar("R", bound=Record)
 
@@ -88,7 +86,7 @@ class Draft:
         library = self.library
         fields |= {
             "id": f"{secrets.randbits(63):016x}",
-            "wing": wing or next(iter(library.wings), DEFAULT_WING),
+            "wing": wing or library.default_wing,
             "created": now(),
             "author": library.author,
         }
@@ -97,7 +95,7 @@ class Draft:
             raise UsageError(f"The wing must be one of {', '.join(library.wings)}.")
         if record_reading.is_private(record.text):
             raise UsageError("The text is marked private, so it was not kept.")
-        if WHOLE in self.intake.hidden.of(RECORD_MARK + record.id, str(self.folder), record.wing):
+        if remembered.is_forgotten(self.intake.hidden, record.id, self.folder, record.wing):
             raise UsageError(
                 f"The wing {record.wing!r} was forgotten; `forget --lift` undoes that."
             )
@@ -136,7 +134,7 @@ class Draft:
             written = replace(on_disk, **{name: getattr(record, name) for name in changes})  # type: ignore[assignment]
         after = record_files.render(written, before)
         self.edits.append(Edit(record.id, record.wing, path, before, after))
-        self.summary = self.summary or shorten(record.wording[: 2 * _SUMMARY], _SUMMARY)
+        self.summary = self.summary or shortened(record.wording, _SUMMARY)
         return record
 
     def commit(self, action: str, why: str | None) -> list[str]:
@@ -144,8 +142,14 @@ class Draft:
             return []
         reason = why and self.intake.scrubber()(" ".join(why.split()))
         change = Change(
-            *(secrets.token_hex(4), now(), self.library.author, action, self.summary),
-            *(reason, tuple(self.edits), self.undoes or None),
+            id=secrets.token_hex(4),
+            time=now(),
+            author=self.library.author,
+            action=action,
+            summary=self.summary,
+            why=reason,
+            edits=tuple(self.edits),
+            undoes=self.undoes or None,
         )
         journal.apply(self.folder, change)
         paths = [str(self.folder / edit.path) for edit in self.edits]

@@ -13,10 +13,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import webencodings
-
+from recall.disk import decoded, replacing
 from recall.remembered import FOLDERS
-from recall.text import markup
 
 FORMAT = 1
 FILE = "journal.jsonl"
@@ -78,10 +76,6 @@ def text_of(file: Path) -> str | None:
         return None
 
 
-def decoded(data: bytes) -> str:
-    return markup.storable(webencodings.decode(data, "utf-8")[0])
-
-
 def apply(folder: Path, change: Change) -> None:
     put(folder, _PENDING, change.to_line())
     settle(folder)
@@ -93,7 +87,7 @@ def settle(folder: Path) -> None:
         return
     if change := Change.from_line(pending.read_bytes()):
         for edit in change.edits:
-            if text_of(folder / edit.path) != edit.before:
+            if edit.before == edit.after or text_of(folder / edit.path) != edit.before:
                 continue
             if edit.after is None:
                 (folder / edit.path).unlink()
@@ -121,7 +115,7 @@ def changes(folder: Path) -> Iterator[Change]:
         yield from filter(None, map(Change.from_line, journal))
 
 
-def purge(folder: Path, is_erased: Callable[[Edit], bool]) -> None:
+def purge(folder: Path, is_erased: Callable[[Change], bool]) -> None:
     """Only `forget` takes lines out. Torn ones go too, since they could hold any text."""
     (folder / _DRAFT).unlink(missing_ok=True)
     if (folder / FILE).exists():
@@ -135,22 +129,13 @@ def put(folder: Path, path: str, data: bytes) -> None:
     file = folder / path
     for parent in (folder, file.parent):
         parent.mkdir(0o700, exist_ok=True)
-    with open(folder / _DRAFT, "wb", opener=_private) as draft:
-        draft.write(data)
-        draft.flush()
-        os.fsync(draft.fileno())
-    os.replace(folder / _DRAFT, file)
-    with suppress(PermissionError):  # Windows cannot open a folder
-        handle = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+    with replacing(file, folder / _DRAFT) as stream:
+        stream.write(data)
 
 
-def _survives(line: bytes, is_erased: Callable[[Edit], bool]) -> bool:
+def _survives(line: bytes, is_erased: Callable[[Change], bool]) -> bool:
     if change := Change.from_line(line):
-        return not any(map(is_erased, change.edits))
+        return not is_erased(change)
     try:
         return bool(json.loads(line)["format"] > FORMAT)
     except (ValueError, TypeError, KeyError):

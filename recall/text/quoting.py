@@ -27,3 +27,8 @@ def quote(text: str, **attributes: object) -> str:
 def _one_line(value: object) -> str:
     text = " ".join(_UNSEEN.sub("", str(value)).split())
     return html.escape(text, quote=False).replace('"', "&quot;")
+
+
+def without_phrases(text: str) -> str:
+    """A passage as a query, in which its quotation marks would demand phrases."""
+    return re.sub('["“”„«»\0]', " ", text).strip()

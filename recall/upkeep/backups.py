@@ -1,6 +1,5 @@
 """Backups: a zip file of all that cannot be made again."""
 
-import os
 import tempfile
 import time
 import zipfile
@@ -10,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from recall import config, home
+from recall.disk import replacing
 from recall.errors import DamagedError, RecallError, UsageError
 from recall.ingest import remembered
 from recall.ingest.indexer import Indexer
@@ -20,8 +20,8 @@ from recall.ingest.rebuilding import rebuild
 from recall.reports import Transfer
 from recall.store import entries, journal, marks
 from recall.store.archive import Archive, Root
-from recall.store.database import UnwritableError
 from recall.store.databases import Databases
+from recall.store.failures import UnwritableError
 from recall.upkeep import carrying
 
 
@@ -39,18 +39,15 @@ def backup(databases: Databases, file: Path) -> Transfer:
             report = Transfer(
                 str(file), len(entries.headers(_sound(copy))), len(copy.roots()), True
             )
-        draft = Path(scratch, "draft")
-        draft.touch(0o600)
-        with draft.open("wb") as stream:
-            with zipfile.ZipFile(
+        with (
+            replacing(file) as stream,
+            zipfile.ZipFile(
                 stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-            ) as bundle:
-                for path in filter(Path.exists, (copy.path, databases.folder / config.FILE)):
-                    bundle.write(path, path.name)
-                report.records = _add_memory(databases, bundle)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
+            ) as bundle,
+        ):
+            for path in filter(Path.exists, (copy.path, databases.folder / config.FILE)):
+                bundle.write(path, path.name)
+            report.records = _add_memory(databases, bundle)
     return report
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from recall.disk import decoded
 from recall.errors import UsageError
 from recall.ingest import remembered
 from recall.ingest.intake import Intake
@@ -35,25 +36,18 @@ def adopt_records(
     intake: Intake, files: Iterable[tuple[str, bytes]], changes: Iterable[Change]
 ) -> int:
     """Adds those that the home lacks and has not erased, and returns how many files that was."""
-
-    def is_erased(key: str, origin: str, wing: str) -> bool:
-        return WHOLE in intake.erased.of(key, origin, wing)
-
     added = 0
     with remembered.locked(intake.archive) as folder:
         for path, data in files:
-            if not ((folder / path).exists() or is_erased(*identity(folder, path, data))):
+            is_erased = WHOLE in intake.erased.of(*identity(folder, path, data))
+            if not (is_erased or (folder / path).exists()):
                 journal.put(folder, path, data)
                 added += 1
         known = {change.id for change in journal.changes(folder)}
         new = [
             change
             for change in changes
-            if change.id not in known
-            and not any(
-                is_erased(RECORD_MARK + it.record, str(folder / it.path), it.wing)
-                for it in change.edits
-            )
+            if change.id not in known and not remembered.is_marked(intake.erased, folder, change)
         ]
         if new:
             journal.append(folder, new)
@@ -64,5 +58,5 @@ def identity(folder: Path, path: str, data: bytes) -> tuple[str, str, str]:
     """The key, origin and wing by which a record's file would be known as forgotten."""
     wing = ""
     with suppress(UsageError):
-        wing = record_files.parse(path, journal.decoded(data)).wing
+        wing = record_files.parse(path, decoded(data)).wing
     return RECORD_MARK + record_files.id_of(path), str(folder / path), wing

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from recall.ingest import remembered
 from recall.ingest.intake import Intake
-from recall.ingest.privacy.forgotten import WHOLE
 from recall.remembered import Fact, Feedback, Lesson, Note, Record
 from recall.store import journal, record_table
 from recall.store.catalog import Header
@@ -47,18 +46,14 @@ def citing(intake: Intake, cited: Collection[str]) -> list[str]:
 
 def clear(intake: Intake) -> None:
     """Deletes the files and journal lines of what is erased, and unindexes what is hidden."""
-
-    def is_erased(id: str, path: str | Path, wing: str) -> bool:
-        return WHOLE in intake.erased.of(RECORD_MARK + id, str(path), wing)
-
     with remembered.locked(intake.archive) as folder:
         remembered.catch_up(intake)
         rows = record_table.rows(intake.index)
         marked = [it for it in rows if intake.hidden.of(RECORD_MARK + it.id, it.path, it.wing)]
         for row in marked:
-            if is_erased(row.id, row.path, row.wing):
+            if remembered.is_forgotten(intake.erased, row.id, row.path, row.wing):
                 Path(row.path).unlink(missing_ok=True)
-        journal.purge(folder, lambda it: is_erased(it.record, folder / it.path, it.wing))
+        journal.purge(folder, lambda change: remembered.is_marked(intake.erased, folder, change))
         remembered.read(intake, [row.path for row in marked])
 
 

@@ -46,3 +46,10 @@ def test_from_the_shell(run):
     run("handoff", "ack", sent, "--agent", "codex")
     assert run("handoff", "list", "--json").json == {"handoffs": []}
     assert "acknowledged by codex" in run("handoff", "list", "--all").out
+
+
+def test_a_confined_agent_gets_its_messages_outside_any_project(memory):
+    memory.remember("Something.", wing="shop")
+    shop = memory.narrowed("shop")
+    shop.handoffs.send("Hello.")
+    assert delivered(shop, "codex", None) == ["Hello."]

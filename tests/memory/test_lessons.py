@@ -55,3 +55,18 @@ def test_from_the_shell(run, cited):
     assert "pinned" not in run("lesson", "update", lesson, "--unpin").out
     run("lesson", "retire", lesson)
     assert lesson in run("lesson", "list", "--status", "retired").out
+
+
+def test_an_agent_cannot_revive_what_the_user_retired(memory, cited):
+    lesson = memory.lessons.propose("Lint first.", evidence=cited).id
+    memory.lessons.promote(lesson)
+    memory.lessons.retire(lesson)
+    with pytest.raises(UsageError, match="Only the user"):
+        memory.acting_as("codex").undo(lesson)
+
+
+def test_a_lesson_is_judged_by_its_own_wings_facts(memory):
+    memory.facts.add("Redis", "port", "6379", wing="a")
+    for wing in "ab":
+        memory.lessons.propose("The Redis port is 7000.", wing=wing)
+    assert [it.id for it in memory.review().doubts] == [memory.lessons.list(wing="a")[0].id]

@@ -213,3 +213,9 @@ def test_two_agents_share_a_project(home, memory, tmp_path):
 
     asyncio.run(session())
     assert "billing" in [entry.query for entry in memory.trace.recent()]
+
+
+def test_an_argument_that_would_be_ignored_is_refused(home, memory):
+    old = memory.remember("The port is 8080.")
+    assert "not id" in call(home, "remember", text="It is 9090.", id=old.id).content[0].text
+    assert len(memory.log()) == 1

@@ -43,7 +43,8 @@ def test_what_was_made_of_a_conversation_goes_with_it(memory, new_session, trace
 def test_a_hidden_record_is_told_nowhere_until_it_is_lifted(memory):
     fact = memory.facts.add("Ana", "lives_in", "Porto")
     memory.hide(fact.id)
-    assert memory.facts.list() == memory.log() == list(memory.search("Ana")) == []
+    assert memory.facts.list() == list(memory.search("Ana")) == []
+    assert [(it.action, "Porto" in it.summary) for it in memory.log()] == [("hide", False)]
     memory.lift(fact.id)
     assert memory.facts.list() == [fact.record]
 

@@ -9,10 +9,9 @@ from recall.memory.checking import beliefs, citations, drafts
 from recall.memory.checking.findings import Checked
 from recall.memory.checking.knowledge import Knowledge
 from recall.memory.checking.reading import Reading
-from recall.memory.facts import Facts
-from recall.memory.scoping import wing_test
+from recall.memory.facts import Facts, day_of
 from recall.records import Hit
-from recall.store import catalog, properties, record_fields
+from recall.store import catalog, properties
 from recall.upkeep import freshness
 
 MAX_CHARACTERS = 10_000_000
@@ -31,9 +30,10 @@ def check(
     """Against the facts that hold on the day `as_of`, and with `front_matter` notes' properties."""
     if len(text) > MAX_CHARACTERS:
         raise UsageError(f"The draft is over {MAX_CHARACTERS:,} characters; check it in parts.")
-    lines, sees = drafts.prose_lines(text), wing_test(library, wing)
+    lines = drafts.prose_lines(text)
+    sees = library.narrowed(wing).sees
     facts = [it for it in Facts(library).timeline() if sees(it.wing)]
-    told, is_english = list(beliefs.of_facts(facts, _day(as_of))), drafts.is_english(lines)
+    told, is_english = list(beliefs.of_facts(facts, day_of(as_of))), drafts.is_english(lines)
     readings: list[Reading] = []
 
     def read() -> Sequence[Hit]:
@@ -65,10 +65,3 @@ def check(
         facts=reading.knowledge.size,
         notes=tuple(notes),
     )
-
-
-def _day(as_of: date | str | None) -> date:
-    try:
-        return date.fromisoformat(record_fields.day(as_of)) if as_of else date.today()
-    except ValueError as error:
-        raise UsageError(f"as_of {error}.") from None

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 
-from recall.errors import NotFoundError
 from recall.library import Library
 from recall.memory.checking.findings import Citation, Finding
 from recall.memory.lessons import Lessons
-from recall.records import DRAWER_ID, Hit
+from recall.records import DRAWER_ID
 
 _ID = re.compile(rf"(?<![\w/#.-])(?!\d+\b){DRAWER_ID}(?![\w/-]|\.\w)")
 # Other things have ids of 16 digits too, so a missing one counts only if it stands as a citation.
@@ -26,15 +25,8 @@ _OTHER_HEX = re.compile(
 _REACH = 120  # characters before an id
 
 
-def cited_drawer(library: Library, id: str) -> Hit | None:
-    try:
-        return library.show(id, neighbors=0).hit
-    except NotFoundError:
-        return None
-
-
 def broken(library: Library, lines: list[str]) -> Iterator[Finding]:
-    find = cache(partial(cited_drawer, library))
+    find = cache(library.drawer)
     for number, line in enumerate(lines, 1):
         for match in _ID.finditer(line):
             id, before = match[0], line[max(0, match.start() - _REACH) : match.start()]

@@ -12,7 +12,6 @@ from recall.memory.reviewing.corrections import correction_in
 from recall.memory.reviewing.doubts import doubts
 from recall.memory.reviewing.grouping import Group, Remark, gather
 from recall.memory.reviewing.outcome import Candidate, Review
-from recall.memory.scoping import wing_test
 from recall.remembered import plain
 from recall.search.filters import is_among
 from recall.store import exchanges, vectors
@@ -22,20 +21,19 @@ from recall.text import analyzer
 
 def review(library: Library, *, wing: str | None = None, dry_run: bool = False) -> Review:
     """Saves the candidates, and new evidence for known lessons, unless it is a `dry_run`."""
-    sees = wing_test(library, wing)
+    sees = library.narrowed(wing).sees
     lessons = [it for it in Lessons(library).list() if sees(it.wing) or it.scope == "everywhere"]
-    with library.lock:
-        notes = library.indexer.prepare_to_read()
-        with (index := library.indexer.databases.index).read():
-            replies = [it for it in exchanges.replies(index) if sees(it.wing)]
-            found = [Remark(it, said) for it in replies if (said := correction_in(it.text))]
-            remarks = [it for it in found if not _is_echo(index, it)]
-            model = vectors.model_of(index)
+    notes: list[str] = []
+    with library.reading() as index:
+        replies = [it for it in exchanges.replies(index) if sees(it.wing)]
+        found = [Remark(it, said) for it in replies if (said := correction_in(it.text))]
+        remarks = [it for it in found if not _is_echo(index, it)]
+        model = vectors.model_of(index)
     texts = [*(it.text for it in lessons), *(it.correction.text for it in remarks)]
     groups = gather(lessons, remarks, *_embedded(library, model, texts, notes))
     kept = [_kept(library, it, dry_run) for it in groups if it.is_worth_keeping]
     candidates = sorted(filter(None, kept), key=lambda it: -len(it.evidence))
-    return Review(candidates, doubts(library, groups, wing), len(replies), dry_run, notes)
+    return Review(candidates, doubts(library, groups), len(replies), dry_run, notes)
 
 
 def _is_echo(index: Index, remark: Remark) -> bool:

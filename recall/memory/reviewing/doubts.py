@@ -4,26 +4,27 @@ from collections.abc import Iterator, Sequence
 
 from recall.library import Library
 from recall.memory.checking import check
-from recall.memory.checking.citations import cited_drawer
 from recall.memory.reviewing.grouping import Group
 from recall.memory.reviewing.outcome import Doubt, Evidence
 from recall.remembered import Lesson
 
 
-def doubts(library: Library, groups: Sequence[Group], wing: str | None) -> list[Doubt]:
+def doubts(library: Library, groups: Sequence[Group]) -> list[Doubt]:
     """About the lessons that have not been retired."""
     live = [(it.lesson, it) for it in groups if it.lesson and it.lesson.status != "retired"]
     found = [doubt for lesson, group in live for doubt in _by_evidence(library, lesson, group)]
-    return [*found, *_by_facts(library, [lesson for lesson, _ in live], wing)]
+    for wing in sorted({lesson.wing for lesson, _ in live}):
+        found += _by_facts(library, [lesson for lesson, _ in live if lesson.wing == wing], wing)
+    return found
 
 
 def _by_evidence(library: Library, lesson: Lesson, group: Group) -> Iterator[Doubt]:
     against = [it.evidence for it in group.overruled_by if it.reply.drawer not in lesson.against]
-    hits = filter(None, (cited_drawer(library, it) for it in lesson.against))
+    hits = filter(None, (library.drawer(it) for it in lesson.against))
     against += (Evidence(hit.id, hit.text, hit.date) for hit in hits)
     if against:
         yield Doubt(lesson.id, lesson.text, "contradicted", "This speaks against it.", against)
-    support = (cited_drawer(library, it) for it in lesson.evidence)
+    support = (library.drawer(it) for it in lesson.evidence)
     if (
         lesson.evidence
         and not group.remarks
@@ -33,10 +34,8 @@ def _by_evidence(library: Library, lesson: Lesson, group: Group) -> Iterator[Dou
         yield Doubt(lesson.id, lesson.text, "stale", reason, [])
 
 
-def _by_facts(library: Library, lessons: Sequence[Lesson], wing: str | None) -> Iterator[Doubt]:
-    """One check for all, with each lesson as an item of a list."""
-    if not lessons:
-        return
+def _by_facts(library: Library, lessons: Sequence[Lesson], wing: str) -> Iterator[Doubt]:
+    """One check for all of a wing's, with each lesson as an item of a list."""
     draft = "\n".join(f"- {' '.join(it.text.split())}" for it in lessons)
     for finding in check(library, draft, wing=wing).findings:
         if finding.kind != "near-miss":

@@ -106,7 +106,7 @@ class _Run:
             from recall.serve.hooks.answers import Answers
 
             with Recall(options.home, wings=options.wings, author=options.agent) as memory:
-                yield from Answers(memory, event, options.agent).texts()
+                yield from Answers(memory, event, options).texts()
 
 
 def _claim_stdout() -> int:

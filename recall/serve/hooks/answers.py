@@ -8,7 +8,6 @@ from pathlib import Path
 
 from recall import config
 from recall.api import Recall
-from recall.errors import NotFoundError
 from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.ingest.readers.conversations.injected import own_words
@@ -18,7 +17,7 @@ from recall.search.excerpt import excerpt
 from recall.search.filters import is_among
 from recall.search.query import Query
 from recall.serve.hooks import matches
-from recall.serve.hooks.events import Event
+from recall.serve.hooks.events import Event, Options
 from recall.text.quoting import PREAMBLE, quote
 
 START_TOKENS = 800
@@ -26,8 +25,9 @@ _EXCERPT = 600  # characters
 
 
 class Answers:
-    def __init__(self, memory: Recall, event: Event, agent: str | None) -> None:
-        self.memory, self.event, self.agent = memory, event, agent or "agent"
+    def __init__(self, memory: Recall, event: Event, options: Options) -> None:
+        self.memory, self.event, self.agent = memory, event, options.agent or "agent"
+        self.read_only = options.read_only
         self.trace, self.session = memory.trace, event.session + _compressions(event)
 
     def texts(self) -> Iterator[str]:
@@ -56,15 +56,13 @@ class Answers:
 
     def _stands_whole(self, id: str, text: str) -> bool:
         """A passage that is only cited may still be served for a prompt."""
-        with suppress(NotFoundError):
-            drawer = self.memory.show(id, neighbors=0).hit
-            return " ".join(drawer.text.split()) in " ".join(text.split())
-        return False
+        drawer = self.memory.drawer(id)
+        return drawer is not None and " ".join(drawer.text.split()) in " ".join(text.split())
 
     def _for_prompt(self) -> Iterator[str]:
         memory, event = self.memory, self.event
         settings, project = config.load(memory.home), memory.project(event.folder)
-        handoffs = memory.handoffs.deliver(self.agent, event.session, project)
+        handoffs = self._handoffs(project)
         if handoffs:
             yield from (PREAMBLE, *map(_quoted_handoff, handoffs))
             ids = [handoff.id for handoff in handoffs]
@@ -80,15 +78,18 @@ class Answers:
             yield PREAMBLE
         yield from (_quoted_hit(hit, query) for hit in hits)
 
+    def _handoffs(self, project: str | None) -> list[Handoff]:
+        """Delivering one writes to its file, so a read-only host takes no part."""
+        if self.read_only:
+            return []
+        return self.memory.handoffs.deliver(self.agent, self.event.session, project)
+
     def _wings(self, project: str | None, settings: config.Config) -> list[str]:
         wanted = [*filter(None, [project]), *settings.hooks.wings]
         if not wanted:
             return []
-        with self.memory.lock:
-            self.memory.indexer.prepare_to_read()
-            with self.memory.viewing() as view:
-                seen = filter(self.memory.sees, (wing.name for wing in view.wings))
-                return [name for name in seen if "*" in wanted or is_among(name, wanted)]
+        seen = (wing.name for wing in self.memory.visible_wings())
+        return [name for name in seen if "*" in wanted or is_among(name, wanted)]
 
     def _news(self, ids: list[str]) -> list[str]:
         return self.trace.news(self.session, ids) if self.session else ids

@@ -4,12 +4,12 @@ A search always returns its best; here silence is the usual answer. docs/benchma
 these thresholds serve and withhold.
 """
 
-import re
 from collections.abc import Sequence
 
 from recall.library import Library
 from recall.records import Hit
 from recall.search.query import weighted_terms
+from recall.text.quoting import without_phrases
 
 MOST_MATCHES = 3
 NEAR_COSINE = 0.4  # on the scale where unrelated is 0, whatever the model
@@ -25,7 +25,7 @@ def query_of(prompt: str) -> str:
     """Quotation marks go, since in a prompt they do not demand a phrase."""
     if len(prompt) > 2 * _ENDS:
         prompt = f"{prompt[:_ENDS]} {prompt[-_ENDS:]}"
-    return re.sub('["“”„«»\0]', " ", prompt).strip()
+    return without_phrases(prompt)
 
 
 def strong(library: Library, query: str, wings: Sequence[str], transcript: str = "") -> list[Hit]:
@@ -37,10 +37,8 @@ def strong(library: Library, query: str, wings: Sequence[str], transcript: str =
     hits = [hit for hit in found if hit.source != transcript and _informs(hit, asked)]
     if found.weak or not hits:
         return []
-    nearest = library.search(
-        query, _NEIGHBOURS, mode="semantic", per_source=0, wing=wings, explain=True
-    )
-    near = {hit.id for hit in nearest if _part(hit, "cosine") >= NEAR_COSINE}
+    nearest = library.nearest(query, _NEIGHBOURS, least=NEAR_COSINE, per_source=0, wing=wings)
+    near = {hit.id for hit in nearest}
     chosen: dict[str, Hit] = {}
     for hit in hits:
         is_strong = hit.id in near or _part(hit, "keywords") >= STRONG_KEYWORDS
@@ -52,7 +50,7 @@ def strong(library: Library, query: str, wings: Sequence[str], transcript: str =
 def _informs(hit: Hit, asked: set[str]) -> bool:
     """No tool's output, which anyone may have written, and no mere echo of the prompt."""
     if hit.turn is None:
-        return (hit.kind, hit.room) != ("memory", "handoffs")  # those come once, to their reader
+        return True
     terms = asked | weighted_terms(hit.text).keys()
     return not _part(hit, "aside") and len(terms) > len(asked) and len(terms) >= FEWEST_TERMS
 

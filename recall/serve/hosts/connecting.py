@@ -87,15 +87,17 @@ def _other_scopes(setup: Setup) -> list[str]:
 
 
 def _apply(setup: Setup, dry_run: bool) -> list[Change]:
-    for file in [] if dry_run else setup.changed():
-        file.save()
+    if not dry_run:
+        for file in setup.changed():
+            file.save()
     return [Change(str(file.path), file.diff()) for file in setup.changed()]
 
 
 def _sight(title: str, launch: Launch, seen: list[str]) -> str:
     names = ", ".join(seen) or "there are none yet; `recall init` finds some"
     which = "only these wings" if launch.wings else "every wing, and any added later"
-    return f"{title} will see {which}: {names}.{' It cannot write.' * launch.read_only}"
+    limit = " It can add or change nothing." if launch.read_only else ""
+    return f"{title} will see {which}: {names}.{limit}"
 
 
 def _consequences(setup: Setup, launch: Launch, before: Launch | None) -> Iterator[str]:

@@ -4,8 +4,6 @@ import difflib
 import json
 import os
 import re
-import shutil
-import tempfile
 import tomllib
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -15,6 +13,7 @@ from typing import Any
 
 import tomlkit
 
+from recall.disk import replacing
 from recall.errors import RecallError
 from recall.serve.hosts import jsonc
 from recall.serve.hosts.jsonc import Keys
@@ -84,15 +83,10 @@ class Settings(ABC):
             self.path.unlink()
             return
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            (draft := Path(scratch, target.name)).touch(0o600)
-            with draft.open("wb") as stream:
-                stream.write(self.text.encode(self._encoding))
-                stream.flush()
-                os.fsync(stream.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        mode = target.stat().st_mode if target.exists() else 0o600
+        with replacing(target) as stream:
+            stream.write(self.text.encode(self._encoding))
+        target.chmod(mode)
 
     def unusable(self, reason: str) -> RecallError:
         return RecallError(f"{self.path} {reason}, so it was left as it is; mend that first.")

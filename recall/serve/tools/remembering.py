@@ -6,6 +6,7 @@ Free text is typed `str` and never `str | None`, which the SDK would try to read
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult
 from pydantic import Field
 
@@ -25,6 +26,14 @@ Evidence = Annotated[Names, Field(description="Ids of hits that support it.")]
 AsOf = Annotated[str | None, Field(description="A date; default today.")]
 Action = Literal["note", "lesson", "retire", "right", "wrong", "missed", "undo", "forget"]
 
+_TAKES = {
+    "note": "text wing room tags importance kind replaces why",
+    "lesson": "text wing evidence tier scope why",
+    "update": "id evidence against pinned why",  # of a lesson, whose reach is the user's to change
+    **dict.fromkeys(("right", "wrong", "missed"), "id text"),
+    **dict.fromkeys(("retire", "undo"), "id why"),
+    "forget": "id",
+}
 _ECHO = 200  # characters of a text that the agent has just sent
 
 
@@ -53,6 +62,7 @@ class Remembering:
         """Keep `text` as a note. Other actions: lesson (propose `text` for the user to promote, \
 or with `id` add evidence or pin it), retire (lesson `id`), right, wrong or missed (hit `id` for \
 the query `text`), undo (change `id`, or your last), forget (hide record `id`)."""
+        _refuse_unused(action if not (action == "lesson" and id) else "update", locals())
         desk = self.desk
         with desk.signed() as memory:
             wing = wing or (None if replaces else desk.project(memory))
@@ -70,7 +80,7 @@ the query `text`), undo (change `id`, or your last), forget (hide record `id`)."
                         id, evidence=evidence, against=against, pinned=pinned, why=why
                     )
                     return reply(changed.to_json())
-            if action == "lesson" or kind == "lesson":
+            if action == "lesson":
                 proposed = memory.lessons.propose(
                     _given("text", text),
                     evidence=evidence,
@@ -165,6 +175,13 @@ the query `text`), undo (change `id`, or your last), forget (hide record `id`)."
             found = handoffs.list(memory.author, thread=id, wing=wing)
             sent = (it for it in handoffs.list(wing=wing) if it.author == memory.author and not id)
             return listing("handoffs", dict.fromkeys([*found, *sent]))
+
+
+def _refuse_unused(action: str, arguments: dict[str, object]) -> None:
+    """An argument that an action ignored would pass for one that had taken effect."""
+    given = {name for name, it in arguments.items() if it not in (None, "")} - {"self", "action"}
+    if unused := sorted(given.difference(_TAKES[action].split())):
+        raise ToolError(f"This action takes {_TAKES[action].replace(' ', ', ')}; not {unused[0]}.")
 
 
 def _given(name: str, value: T | None) -> T:

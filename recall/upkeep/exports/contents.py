@@ -6,7 +6,6 @@ from pathlib import Path
 
 from recall.ingest import remembered
 from recall.ingest.intake import Intake, without_forgotten
-from recall.ingest.privacy.forgotten import WHOLE
 from recall.store import catalog, entries, files, journal, record_files, record_table
 from recall.store.entries import Entry
 from recall.store.journal import Change
@@ -52,13 +51,8 @@ def _memory(intake: Intake, is_chosen: Callable[[str], bool]) -> Iterator[Record
                 yield RecordFile(Path(path).relative_to(folder).as_posix(), text)
     withheld, scrub = {row.id for row in rows if not row.record}, intake.scrubber()
     for change in journal.changes(folder):
-        if all(
-            is_chosen(it.wing)
-            and it.record not in withheld
-            and WHOLE
-            not in intake.hidden.of(RECORD_MARK + it.record, str(folder / it.path), it.wing)
-            for it in change.edits
-        ):
+        is_shown = all(is_chosen(it.wing) and it.record not in withheld for it in change.edits)
+        if is_shown and not remembered.is_marked(intake.hidden, folder, change):
             edits = (
                 replace(
                     it, before=it.before and scrub(it.before), after=it.after and scrub(it.after)

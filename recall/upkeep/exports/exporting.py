@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
+from recall.disk import replacing
 from recall.errors import UsageError
 from recall.ingest.indexer import Indexer
 from recall.reports import Transfer
@@ -22,17 +23,15 @@ def export(
     items = _counted(contents.items(indexer.intake(), is_chosen), report)
     if not isinstance(target, Path):
         target.writelines(lines.dump(items))
-        return report
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".recall-") as scratch:
-        draft = Path(scratch, "draft")
-        if as_markdown:
+    elif as_markdown:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".recall-") as scratch:
+            draft = Path(scratch, "draft")
             draft.mkdir(0o700)
             markdown.write(items, draft)
-        else:
-            draft.touch(0o600)
-            with draft.open("w", encoding="utf-8", newline="\n") as stream:
-                stream.writelines(lines.dump(items))
-        draft.replace(target)
+            draft.replace(target)
+    else:
+        with replacing(target) as stream:
+            stream.writelines(line.encode() for line in lines.dump(items))
     return report
 
 
