@@ -10,7 +10,7 @@ from recall import Turn
 from recall.ingest.live import archive_transcript
 from recall.serve.hooks import DEADLINE_SECONDS
 from recall.serve.hooks.answers import Answers
-from recall.serve.hooks.events import Event
+from recall.serve.hooks.events import Event, Options
 from recall.store import trace
 
 QUESTION = "how should I feed the sourdough starter?"
@@ -32,7 +32,9 @@ def event(project):
 @pytest.fixture
 def told(memory, event):
     def told(*prompt, agent="claude-code", **fields):
-        return "\n".join(Answers(memory, Event.of(event(*prompt, **fields)), agent).texts())
+        return "\n".join(
+            Answers(memory, Event.of(event(*prompt, **fields)), Options(agent=agent)).texts()
+        )
 
     return told
 

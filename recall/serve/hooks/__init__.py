@@ -105,7 +105,7 @@ class _Run:
             from recall.api import Recall
             from recall.serve.hooks.answers import Answers
 
-            with Recall(options.home, wings=options.wings, author=options.agent) as memory:
+            with Recall(options.home, wings=options.wings or None, author=options.agent) as memory:
                 yield from Answers(memory, event, options).texts()
 
 
