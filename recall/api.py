@@ -337,7 +337,9 @@ class Recall(Library):
 
         file = _absolute(target) if isinstance(target, str | os.PathLike) else target
         with self.lock:
-            return export(self.indexer, file, self.narrowed(wings).sees, markdown)
+            report = export(self.indexer, file, self.narrowed(wings).sees, markdown)
+        report.notes += self.memory_notes()
+        return report
 
     def import_(self, source: PathLike | BinaryIO, *, vectors: bool = True) -> Transfer:
         """Adds what an export has and this home lacks."""

@@ -20,6 +20,7 @@ from recall.home import PathLike
 from recall.ingest import placement, remote_models, roots
 from recall.ingest.indexer import Indexer
 from recall.ingest.models import Loader, Models
+from recall.ingest.privacy.markings import is_in_private_folder
 from recall.records import (
     DEFAULT_WING,
     DRAWER_ID,
@@ -31,14 +32,14 @@ from recall.records import (
     Results,
     Source,
 )
-from recall.remembered import USER, Fact
+from recall.remembered import USER, Fact, agent_name
 from recall.reports import Progress, Status, WingSummary, no_progress
 from recall.search import filters as filtering
 from recall.search.engine import Search
 from recall.search.filters import FilterOptions, Names, names
 from recall.search.query import Query
 from recall.search.request import Request
-from recall.store import catalog
+from recall.store import catalog, record_table
 from recall.store.databases import Databases
 from recall.store.index import Index
 from recall.store.local import LocalStore
@@ -66,7 +67,7 @@ class Library:
         makes whichever one the home asks for.
         """
         self.home: Path = homes.locate(home)
-        self.wings, self.author = names(wings), (author or USER).strip().lower()
+        self.wings, self.author = names(wings), agent_name(author or USER)
         if wings is not None and not self.wings:
             raise UsageError("wings is empty; name some, or pass None for all.")
         self.remote = config.load(self.home).remote if remote is None else remote
@@ -188,19 +189,25 @@ class Library:
             if source:
                 yield source
 
-    def project(self, folder: PathLike | None = None) -> str | None:
-        """The wing that work in the folder (by default the current one) belongs to, if any."""
+    def project(self, folder: PathLike | None = None, *, claim: bool = False) -> str | None:
+        """The wing that work in the folder (by default the current one) belongs to, if any.
+
+        `claim` it before writing there, so that no other folder of that name can take it.
+        """
         with self.lock, suppress(FileNotFoundError):  # the current folder may have been deleted
             path = homes.real_path(folder or os.getcwd())
+            if claim and is_in_private_folder(path):
+                raise UsageError(f"{path} is marked private, so nothing said in it is kept.")
             archive = self.indexer.databases.archive
-            wing = placement.known_project(archive, path, roots.owner(archive.roots(), path))
+            root = roots.owner(archive.roots(), path)
+            wing = placement.known_project(archive, path, root, claim=claim)
             return wing if wing and self.sees(wing) else None
         return None
 
     def acting_as(self, author: str) -> Self:
         """The same open home, signing what it remembers with another name."""
         other = copy.copy(self)
-        other.author = author.strip().lower()
+        other.author = agent_name(author)
         return other
 
     def sees(self, wing: str) -> bool:
@@ -220,6 +227,16 @@ class Library:
         other = copy.copy(self)
         other.wings = filtering.existing_wings(wanted, visible)
         return other
+
+    def memory_notes(self) -> list[str]:
+        """A record that is broken would otherwise pass for one that was never made."""
+        with self.lock:
+            count = record_table.count_broken(self.indexer.databases.index)
+        return (
+            [f"Broken files in memory/ were left out ({count}); see `recall status`."]
+            if count
+            else []
+        )
 
     def visible_wings(self) -> list[WingSummary]:
         """Those that a search can reach."""
@@ -248,7 +265,7 @@ class Library:
         with self.lock:
             if self.remote:
                 return tuple(find()), []
-            notes = self.indexer.prepare_to_read()
+            notes = self.indexer.prepare_to_read() + self.memory_notes()
             return freshness.checked(self.indexer, find, notes), notes
 
     def _facts(self, request: Request, now: date | None) -> tuple[Fact, ...]:

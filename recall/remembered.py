@@ -80,6 +80,10 @@ class Fact(Record):
         return self.start <= day.isoformat() < self.end
 
     @property
+    def is_history(self) -> bool:
+        return self.end <= date.today().isoformat()
+
+    @property
     def start(self) -> str:
         return self.since or date.min.isoformat()
 
@@ -149,3 +153,9 @@ FOLDERS: dict[str, type[Record]] = {it.folder: it for it in (Note, Fact, Lesson,
 def plain(name: str) -> str:
     """`lives_in` is `Lives in`."""
     return " ".join(name.casefold().replace("_", " ").split())
+
+
+def agent_name(name: str) -> str:
+    """As transcripts spell it: `Claude Code` and `claude` are `claude-code`."""
+    spelt = "-".join(plain(name).split()).removesuffix("-mcp-client").removesuffix("-cli")
+    return "claude-code" if spelt == "claude" else spelt

@@ -43,12 +43,14 @@ def add(
     """Record a fact, such as: Ana lives_in Porto."""
     with opened(context, home, author=agent) as memory:
         saved = memory.facts.add(
-            *(subject, predicate, object),
+            subject,
+            predicate,
+            object,
             since=since,
             until=until,
             evidence=evidence,
             replaces=replaces,
-            wing=wing or (None if replaces else memory.project()),
+            wing=wing or (None if replaces else memory.project(claim=True)),
             why=why,
         )
     print_saved(saved, "Recorded", as_json)
@@ -81,7 +83,7 @@ def list_(
 ) -> None:
     """List the facts that hold."""
     with opened(context, home) as memory:
-        print_records(memory.facts.list(entity, as_of=as_of, wing=wing), "facts", as_json)
+        print_records(memory, memory.facts.list(entity, as_of=as_of, wing=wing), "facts", as_json)
 
 
 @fact.command()
@@ -94,4 +96,4 @@ def timeline(
 ) -> None:
     """List all of an entity's facts, ended ones too, as they began."""
     with opened(context, home) as memory:
-        print_records(memory.facts.timeline(entity, wing=wing), "facts", as_json)
+        print_records(memory, memory.facts.timeline(entity, wing=wing), "facts", as_json)

@@ -37,7 +37,7 @@ def send(
     """Leave a message, which each agent gets with its next prompt."""
     with opened(context, home, author=agent) as memory:
         saved = memory.handoffs.send(
-            text_or_stdin(text), to=to, reply_to=reply_to, wing=wing or memory.project()
+            text_or_stdin(text), to=to, reply_to=reply_to, wing=wing or memory.project(claim=True)
         )
     print_saved(saved, "Sent", as_json)
 
@@ -55,7 +55,7 @@ def list_(
     """List the messages that await an acknowledgement."""
     with opened(context, home) as memory:
         found = memory.handoffs.list(agent, thread=thread, wing=wing, all=all)
-    print_records(found, "handoffs", as_json)
+        print_records(memory, found, "handoffs", as_json)
 
 
 @handoff.command()

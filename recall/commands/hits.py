@@ -56,6 +56,7 @@ def _place(hit: Hit) -> str:
     details = [
         hit.page and f"page {hit.page}",
         hit.turn is not None and f"turn {hit.turn}",
+        hit.kind == "history" and "not current: replaced, ended or not active",
         hit.gone and "gone from disk",
     ]
     return ", ".join([_style(place, fg="cyan"), *(it for it in details if isinstance(it, str))])

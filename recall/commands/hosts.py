@@ -17,12 +17,19 @@ if TYPE_CHECKING:
 _QUERY_WIDTH = 200
 
 
+def _host_names() -> list[str]:
+    from recall.serve.hosts import catalog
+
+    return [host.name for host in catalog.hosts()]
+
+
 def connect(
     context: typer.Context,
     host: Annotated[
         str,
         Argument(
             metavar="HOST",
+            autocompletion=_host_names,
             help="claude-code, codex, gemini, cursor, claude-desktop or vscode."
             " Any other gets a snippet.",
         ),
@@ -83,7 +90,8 @@ def trace(
             query = shortened(entry.query, _QUERY_WIDTH)
             say(f"{entry.number}. {local_time(entry.time)}  {entry.via}  {query}")
             for id in entry.hits:
-                say(f"   {id}  {_place(memory, id)}{'  (opened)' * (id in entry.opened)}")
+                place = "" if entry.via.endswith("handoff") else _place(memory, id)
+                say(f"   {id}  {place}{'  (opened)' if id in entry.opened else ''}")
     if not entries:
         say("The trace is empty.")
     if not is_on:

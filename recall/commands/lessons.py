@@ -46,7 +46,7 @@ def propose(
             evidence=evidence,
             tier=tier,
             scope=scope,
-            wing=wing or memory.project(),
+            wing=wing or memory.project(claim=True),
             why=why,
         )
     print_saved(saved, "Proposed", as_json)
@@ -110,4 +110,4 @@ def list_(
 ) -> None:
     """List lessons, in the order in which agents are told them."""
     with opened(context, home) as memory:
-        print_records(memory.lessons.list(status, wing), "lessons", as_json)
+        print_records(memory, memory.lessons.list(status, wing), "lessons", as_json)

@@ -11,6 +11,7 @@ from recall.remembered import Fact, Handoff, Lesson, Record
 from recall.text.display import local_time, shortened
 
 if TYPE_CHECKING:
+    from recall.api import Recall
     from recall.memory.writing import Saved
 
 Text = Annotated[list[str] | None, Argument(metavar="TEXT", help="Or from stdin.")]
@@ -44,7 +45,8 @@ def print_record(record: Record, as_json: bool) -> None:
         say(_described(record))
 
 
-def print_records(records: Sequence[Record], name: str, as_json: bool) -> None:
+def print_records(memory: "Recall", records: Sequence[Record], name: str, as_json: bool) -> None:
+    warn(*memory.memory_notes())
     if as_json:
         print_json({name: [record.to_json() for record in records]})
     elif records:

@@ -31,7 +31,7 @@ def remember(
     with opened(context, home, author=agent) as memory:
         saved = memory.remember(
             text_or_stdin(text),
-            wing=wing or (None if replaces else memory.project()),
+            wing=wing or (None if replaces else memory.project(claim=True)),
             room=room,
             tags=tag,
             importance=importance,

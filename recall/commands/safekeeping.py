@@ -92,7 +92,9 @@ def export(
     """Write notes, conversations and memory as JSON Lines."""
     with opened(context, home, remote="") as memory:
         report = memory.export(utf8_stdout() if file == "-" else file, wing, markdown=markdown)
-    if file != "-":
+    if file == "-":
+        warn(*report.notes)
+    else:
         _print_transfer("Exported", report, as_json)
 
 

@@ -147,7 +147,9 @@ def _project(library: Library, name: str | None, folder: PathLike | None) -> str
         case [project]:
             return project
         case []:
-            raise UsageError(f"No project like {name!r} has conversations; --all lists them.")
+            raise UsageError(
+                f"No project like {name!r} has conversations; try {', '.join(known.values())}."
+            )
         case several:
             raise UsageError(f"{name!r} could be {' or '.join(several[:RECENT])}; say which.")
 

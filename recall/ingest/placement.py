@@ -51,10 +51,13 @@ class Wings:
         return root.name if root else self.name_of(folder)
 
 
-def known_project(archive: Archive, folder: str, root: Root | None) -> str | None:
-    """The wing of a conversation held in the folder, if that is a project or has had one."""
+def known_project(archive: Archive, folder: str, root: Root | None, *, claim: bool) -> str | None:
+    """The wing of a conversation held in the folder, if that is a project or has had one.
+
+    A new name is only foreseen, unless it is to be claimed.
+    """
     is_project = root or repository_of(folder) or folder in archive.folder_names()
-    return Wings(archive, dry_run=True).of_project(folder, root) if is_project else None
+    return Wings(archive, dry_run=not claim).of_project(folder, root) if is_project else None
 
 
 def repository_of(folder: str) -> tuple[str, str] | None:

@@ -21,6 +21,7 @@ from recall.store.sources import RECORD_MARK
 
 R = TypeVar("R", bound=Record)
 
+BROKEN = "broken"
 _MOST_BYTES = 5 * record_fields.MOST_TEXT
 
 
@@ -45,7 +46,7 @@ def read_record(intake: Intake, top: Path, path: str) -> Reading | None:
         text = journal.text_of(file) or ""
         record = scrubbed(record_files.parse(relative, text), scrub)
     except (UsageError, PermissionError) as error:
-        return Reading(seen._replace(skipped=f"broken: {scrub(str(error))}"), row, None)
+        return Reading(seen._replace(skipped=f"{BROKEN}: {scrub(str(error))}"), row, None)
     row = row._replace(wing=record.wing)
     if is_private(text) or is_private(record.text):
         return Reading(seen._replace(skipped=markings.REASON), row, None)

@@ -80,11 +80,15 @@ class Facts:
     def timeline(
         self, entity: str | None = None, *, wing: str | None = None
     ) -> builtins.list[Fact]:
-        """All that an entity is the subject or object of, ended ones too, as they began."""
+        """All that an entity is the subject or object of, ended ones too, as they began.
+
+        If nothing has that whole name, it may be one word of a subject's.
+        """
         facts = records_of(self.library, Fact, wing)
         if entity:
             name = name_form(entity)
-            facts = [it for it in facts if name in (name_form(it.subject), name_form(it.object))]
+            named = [it for it in facts if name in (name_form(it.subject), name_form(it.object))]
+            facts = named or [it for it in facts if name in name_form(it.subject).split()]
         return sorted(facts, key=lambda fact: (fact.start, fact.end))
 
     def _only_open(self, which: tuple[str, ...], wing: str | None) -> Fact:
@@ -114,6 +118,7 @@ class Facts:
             and it.gist != fact.gist
             and it.parts[:2] == fact.parts[:2]
             and _overlap(it, fact)
+            and not it.is_history
         ][:3]
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from recall.errors import UsageError
 from recall.library import Library
 from recall.memory.writing import Saved, changing, records_of
-from recall.remembered import USER, Handoff
+from recall.remembered import USER, Handoff, agent_name
 from recall.search.filters import Names, names
 from recall.text.budget import tokens
 
 # Hosts cut what a hook says at 10,000 characters, and a handoff is delivered only once.
 MOST_TOKENS = 1500
+_HOSTS = ("claude-code", "codex", "gemini", "cursor", "claude-desktop", "vscode")
 _OVERHEAD = 50  # of a quotation
 
 
@@ -41,7 +42,13 @@ class Handoffs:
                     " and send its id."
                 )
             draft.put(handoff)
-        return Saved(handoff, True, draft.notes)
+        known = {*_HOSTS, USER, *(it.author for it in records_of(self.library, Handoff))}
+        strangers = [name for name in handoff.to if name not in known]
+        notes = [
+            f"No agent called {it} has been seen; hosts are {', '.join(_HOSTS)}."
+            for it in strangers
+        ]
+        return Saved(handoff, True, draft.notes + notes)
 
     def list(
         self,
@@ -58,7 +65,7 @@ class Handoffs:
             return [it for it in found if (it.thread or it.id) in first]
         if all:
             return found
-        return [it for it in found if (_awaits(it, agent.lower()) if agent else _is_open(it))]
+        return [it for it in found if (_awaits(it, agent_name(agent)) if agent else _is_open(it))]
 
     def ack(self, id: str) -> Handoff:
         with changing(self.library, "handoff ack") as draft:
@@ -67,7 +74,7 @@ class Handoffs:
 
     def deliver(self, agent: str, session: str | None, wing: str | None) -> builtins.list[Handoff]:
         """Those that the agent has not had yet, as many as a hook can carry. Each comes once."""
-        agent, room = agent.lower(), MOST_TOKENS + _OVERHEAD
+        agent, room = agent_name(agent), MOST_TOKENS + _OVERHEAD
         waiting = self.list(agent, wing=wing or self.library.default_wing)
         due = [it.id for it in waiting if agent not in it.delivered]
         if not due:
@@ -84,7 +91,7 @@ class Handoffs:
 
 
 def _awaits(handoff: Handoff, agent: str) -> bool:
-    is_for = agent in handoff.to if handoff.to else agent != handoff.author.lower()
+    is_for = agent in handoff.to if handoff.to else agent != agent_name(handoff.author)
     return is_for and agent not in handoff.acknowledged and not _is_withdrawn(handoff)
 
 

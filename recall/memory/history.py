@@ -7,14 +7,13 @@ from dataclasses import replace
 from recall.errors import NotFoundError, RecallError, UsageError
 from recall.ingest import remembered
 from recall.library import Library
-from recall.memory.writing import changing
+from recall.memory.writing import Draft, changing
 from recall.remembered import USER
 from recall.reports import Forgetting
 from recall.store import journal, record_table
 from recall.store.journal import Change, Edit
-from recall.upkeep import forgetting
-
-HIDE = "hide"
+from recall.upkeep import disclosure, forgetting
+from recall.upkeep.disclosure import HIDE
 
 
 def log(library: Library, record: str | None, limit: int) -> list[Change]:
@@ -37,7 +36,7 @@ def hide(library: Library, id: str) -> Forgetting:
     if not rows:
         raise NotFoundError(f"There is no record {id}; only the user can forget anything else.")
     with changing(library, HIDE) as draft:
-        draft.edits = [Edit(id, rows[0].wing, f"{rows[0].folder}/{id}.md", None, None)]
+        draft.edits = [Edit(id, rows[0].wing, rows[0].relative, None, None)]
         draft.summary = f"`recall forget {id} --lift` brings it back"
     with library.lock:
         target = forgetting.Target("drawer", id)
@@ -50,7 +49,7 @@ def hide(library: Library, id: str) -> Forgetting:
 def undo(library: Library, id: str | None, why: str | None) -> Change:
     """Reverts a change, by default the author's latest that stands. Returns what was undone."""
     with changing(library, "undo", why) as draft:
-        change = _chosen(list(_visible(library)), id and id.strip().lower(), library.author)
+        change = _chosen(_undoable(draft), id and id.strip().lower(), library.author)
         if change.action == HIDE:
             raise UsageError(f"That change hid a record; {change.summary}.")
         if change.author == USER != library.author:
@@ -81,10 +80,19 @@ def _chosen(changes: list[Change], id: str | None, author: str) -> Change:
     raise NotFoundError(f"`recall log` has no change to undo for {id or author}.")
 
 
+def _undoable(draft: Draft) -> list[Change]:
+    """Those of a file that has been broken or made private too, so as to say why not."""
+    return [
+        change
+        for change in journal.changes(draft.folder)
+        if all(draft.library.sees(edit.wing) for edit in change.edits)
+        and (
+            change.action == HIDE
+            or not remembered.is_marked(draft.intake.hidden, draft.folder, change)
+        )
+    ]
+
+
 def _visible(library: Library) -> Iterator[Change]:
-    intake = library.indexer.intake()
-    folder = remembered.folder_of(intake.archive)
-    for change in journal.changes(folder):
-        is_hidden = change.action != HIDE and remembered.is_marked(intake.hidden, folder, change)
-        if not is_hidden and all(library.sees(edit.wing) for edit in change.edits):
-            yield change
+    library.indexer.follow_memory()
+    return disclosure.changes(library.indexer.intake(), library.sees)

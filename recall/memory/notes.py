@@ -25,7 +25,8 @@ def remember(
         inherited = {name: getattr(old, name) for name in kept}
         note = draft.new(Note, wing or (old.wing if old else None), text=text, **inherited | stated)
         same = next((it for it in draft.like(note) if not it.is_history), None)
-        if old and old.replaced_by not in (None, same and same.id):
+        successor = old.replaced_by if old else None
+        if old and successor and successor != (same and same.id) and draft.has(successor):
             raise UsageError(f"{old.id} was already replaced by {old.replaced_by}; replace that.")
         if same:
             changes = {name: getattr(note, name) for name in stated if name != "replaces"}

@@ -90,7 +90,10 @@ class Draft:
             "created": now(),
             "author": library.author,
         }
-        record = self._cleaned(record_fields.build(kind, fields))
+        record = record_fields.build(kind, fields)
+        if record.text and not self.intake.scrubber()(record.text).strip():
+            raise UsageError("The text is marked private, so it was not kept.")
+        record = self._cleaned(record)
         if not library.sees(record.wing):
             raise UsageError(f"The wing must be one of {', '.join(library.wings)}.")
         if record_reading.is_private(record.text):
@@ -111,6 +114,9 @@ class Draft:
             if row.folder == kind.folder and not row.wing:
                 raise RecallError(f"{row.path} is broken; `recall status` says how.")
         raise NotFoundError(f"There is no {kind.type} {id}.")
+
+    def has(self, id: str) -> bool:
+        return any(row.record for row in record_table.with_id(self.intake.index, id))
 
     def like(self, record: R) -> list[R]:
         """Those that say the same, as their files are now."""
@@ -151,7 +157,12 @@ class Draft:
             edits=tuple(self.edits),
             undoes=self.undoes or None,
         )
-        journal.apply(self.folder, change)
+        scrub = self.intake.scrubber()
+        told = (
+            replace(it, before=it.before and scrub(it.before), after=it.after and scrub(it.after))
+            for it in self.edits
+        )
+        journal.apply(self.folder, change, replace(change, edits=tuple(told)))
         paths = [str(self.folder / edit.path) for edit in self.edits]
         with remembered.noting(self.intake, {edit.path.split("/")[0] for edit in self.edits}):
             remembered.read(self.intake, paths)

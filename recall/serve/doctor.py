@@ -10,6 +10,7 @@ from functools import partial
 from recall import home as homes
 from recall.api import Recall
 from recall.errors import DamagedError, ModelUnavailableError, RecallError
+from recall.ingest.record_reading import BROKEN
 from recall.reports import Report, Status
 from recall.search.filters import is_among
 from recall.serve.hosts import catalog
@@ -89,6 +90,11 @@ class _Doctor:
         detail = " ".join([f"{status.drawers:,} drawers, whole.", *verified.notes])
         yield Finding("index", True, detail, self.command("sync") if verified.notes else None)
         yield from self._model(status)
+        for skipped in status.skipped:
+            if skipped.reason.startswith(BROKEN):
+                yield Finding(
+                    "memory", False, f"Mend {skipped.path} by hand; it is {skipped.reason}"
+                )
         for root in status.roots:
             if root.reachable:
                 yield Finding("root", True, root.path)

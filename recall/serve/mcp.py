@@ -1,6 +1,5 @@
 """The MCP server. The index and the model load with the first call, never before the handshake."""
 
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -49,7 +48,7 @@ class StrictServer(MCPServer):
             if tool.name == name and (unknown := sorted(arguments.keys() - known)):
                 raise ToolError(f"{name} has no argument {unknown[0]!r}; it takes {list(known)}.")
         if context and (client := context.session.client_params):
-            CLIENT.set(re.sub(r"(-cli)?(-mcp-client)?$", "", client.client_info.name.lower()))
+            CLIENT.set(client.client_info.name)
         return await super().call_tool(name, arguments, context)
 
 

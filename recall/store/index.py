@@ -11,7 +11,7 @@ from recall.store.database import Database, Format
 
 FORMAT = Format(
     application_id=int.from_bytes(b"rcli"),
-    version=3,
+    version=4,
     remedy="run `recall rebuild`",
     schema="""
     -- store.files
@@ -48,6 +48,7 @@ FORMAT = Format(
         object TEXT, fields TEXT  -- JSON; null if the file is broken, private or hidden
     );
     CREATE INDEX records_by_id ON records(id);
+    CREATE INDEX records_broken ON records(wing) WHERE wing = '';
     CREATE INDEX records_by_gist ON records(folder, gist);
     CREATE INDEX records_by_subject ON records(subject) WHERE subject NOT NULL;
     CREATE INDEX records_by_object ON records(object) WHERE object NOT NULL;

@@ -76,8 +76,9 @@ def text_of(file: Path) -> str | None:
         return None
 
 
-def apply(folder: Path, change: Change) -> None:
-    put(folder, _PENDING, change.to_line())
+def apply(folder: Path, change: Change, told: Change) -> None:
+    """`told` is the change as the journal may keep it: without what a person hid in the files."""
+    put(folder, _PENDING, change.to_line() + told.to_line())
     settle(folder)
 
 
@@ -85,15 +86,11 @@ def settle(folder: Path) -> None:
     """Carries out the pending change, or what is left of it."""
     if not (pending := folder / _PENDING).exists():
         return
-    if change := Change.from_line(pending.read_bytes()):
-        for edit in change.edits:
-            if edit.before == edit.after or text_of(folder / edit.path) != edit.before:
-                continue
-            if edit.after is None:
-                (folder / edit.path).unlink()
-            else:
-                put(folder, edit.path, edit.after.encode())
-        append(folder, [change])
+    match list(map(Change.from_line, pending.read_bytes().splitlines())):
+        case [Change() as change, Change() as told]:
+            for edit in change.edits:
+                _carry_out(folder, edit)
+            append(folder, [told])
     pending.unlink()
 
 
@@ -131,6 +128,15 @@ def put(folder: Path, path: str, data: bytes) -> None:
         parent.mkdir(0o700, exist_ok=True)
     with replacing(file, folder / _DRAFT) as stream:
         stream.write(data)
+
+
+def _carry_out(folder: Path, edit: Edit) -> None:
+    if edit.before == edit.after or text_of(folder / edit.path) != edit.before:
+        return
+    if edit.after is None:
+        (folder / edit.path).unlink()
+    else:
+        put(folder, edit.path, edit.after.encode())
 
 
 def _survives(line: bytes, is_erased: Callable[[Change], bool]) -> bool:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, TypeVar, get_args
 
 from recall.errors import UsageError
 from recall.records import DRAWER_ID
-from recall.remembered import Record, Scope, Status, Tier
-from recall.text import dates, markup
+from recall.remembered import Record, Scope, Status, Tier, agent_name
+from recall.text import dates, markup, relative_dates
 
 R = TypeVar("R", bound=Record)
 
@@ -38,7 +38,8 @@ def build(kind: type[R], given: Mapping[str, Any]) -> R:
 
 def day(value: object) -> str:
     """A month or a year stands for its first day."""
-    period = dates.find_period(_line(value))
+    text = _line(value)
+    period = dates.find_period(text) or relative_dates.find_relative_period(text, date.today())
     if period is None or period.yearly:
         raise ValueError(f"is {value!r}, which is no date; write YYYY-MM-DD, YYYY-MM or YYYY")
     return period.start.isoformat()
@@ -109,6 +110,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("since", "until"), day),
     **dict.fromkeys(("replaces", "replaced_by", "thread"), _id),
     **dict.fromkeys(("evidence", "against"), _several(_id)),
-    **dict.fromkeys(("to", "delivered", "acknowledged"), _several(_word)),
+    **dict.fromkeys(
+        ("to", "delivered", "acknowledged"), _several(lambda it: agent_name(_line(it)))
+    ),
     **dict.fromkeys(("right", "wrong"), _several(_line)),
 }

@@ -33,6 +33,12 @@ def id_of(path: str) -> str:
     return stem if re.fullmatch(DRAWER_ID, stem) else f"{fingerprint(path.encode()):016x}"
 
 
+def birth(text: str | None) -> str | None:
+    """When `recall` made the record, to the millisecond, which tells it under any file name."""
+    found = re.search(r"^created: \W?(\S+\.\d{3})", text or "", re.MULTILINE)
+    return found[1] if found else None
+
+
 def parse(path: str, text: str) -> Record:
     """Raises UsageError with what is wrong with the file."""
     kind, (stated, start) = FOLDERS[path.partition("/")[0]], split(text)
@@ -40,8 +46,8 @@ def parse(path: str, text: str) -> Record:
         raise UsageError(f"Its format is {stated['format']}, not {FORMAT}; upgrade recall.")
     known = [field.name for field in fields(kind)]
     for name in stated.keys() - known:  # others' fields are welcome, but a slip would be ignored
-        for meant in get_close_matches(name, known, n=1, cutoff=0.85):
-            raise UsageError(f"It has a field {name!r}; {meant!r} may be meant.")
+        if near := get_close_matches(name, known, n=1, cutoff=0.85):
+            raise UsageError(f"It has a field {name!r}; {near[0]!r} may be meant.")
     return record_fields.build(kind, stated | {"id": id_of(path), "text": text[start:]})
 
 

@@ -1,6 +1,7 @@
 """The index's copy of the records in `memory/`, to find one without reading them all."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple, TypeVar
@@ -24,6 +25,11 @@ class Row(NamedTuple):
     id: str
     wing: str
     record: Record | None
+
+    @property
+    def relative(self) -> str:
+        """Its path within `memory/`."""
+        return f"{self.folder}/{os.path.basename(self.path)}"
 
 
 def save(index: Index, rows: Iterable[Row]) -> None:
@@ -70,6 +76,11 @@ def facts_of(index: Index, names: Iterable[str]) -> list[Row]:
 def has_facts(index: Index) -> bool:
     with index.read():
         return bool(index.run("SELECT 1 FROM records WHERE subject NOT NULL LIMIT 1"))
+
+
+def count_broken(index: Index) -> int:
+    with index.read():
+        return int(index.value("SELECT count(*) FROM records WHERE wing = ''"))
 
 
 def name_form(name: str) -> str:

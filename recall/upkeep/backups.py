@@ -107,7 +107,8 @@ def _opened(file: Path) -> Iterator[tuple[Archive, bytes | None, Path]]:
             raise UsageError(f"{file} does not exist.") from None
         except (zipfile.BadZipFile, zlib.error, KeyError, DamagedError):
             raise RecallError(
-                f"{file} is damaged or is not a backup; nothing was changed."
+                f"{file} is damaged or is not a backup; nothing was changed. For an export,"
+                " run `recall import`."
             ) from None
         with closing(saved):
             yield saved, settings, Path(scratch, home.MEMORY)

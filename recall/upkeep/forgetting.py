@@ -5,6 +5,7 @@ import re
 import shutil
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 
 from recall import home
 from recall.errors import RecallError, UsageError
@@ -12,6 +13,7 @@ from recall.ingest import archived, remembered
 from recall.ingest.additions import is_added
 from recall.ingest.indexer import Indexer
 from recall.ingest.intake import Intake, without_forgotten
+from recall.ingest.placement import repository_of
 from recall.ingest.privacy.forgotten import WHOLE, Forgotten, hashes_of, subject
 from recall.ingest.rebuilding import rebuild
 from recall.ingest.walk import is_within
@@ -24,6 +26,8 @@ from recall.store.sources import RECORD_MARK
 from recall.upkeep import forgetting_records
 
 OUT_OF_REACH = "any backups, exports and replicas made before now"
+_SOURCES_SAMPLED = 5
+_TELLING = 10  # characters
 
 
 @dataclass(frozen=True)
@@ -75,38 +79,28 @@ def forget(
     pairs |= {(subject("key", it.key), WHOLE) for it in following}
     if not covered and not earlier:
         raise UsageError(f"Nothing in the index is called {target.name!r}.")
-    remains = [
-        f"the file {it}"
-        for it in sorted(
-            {it.origin for it in covered if not (is_added(it.key) or it.key in records)}
-        )
-        if os.path.exists(it)
-    ]
-    remains += (
-        f"the file {it}" for it in indexer.databases.folder.glob(f"damaged-*{home.ARCHIVE}")
-    )
     report = Forgetting(
         [it.origin for it in covered + following],
         (1 if text else sum(it.drawers for it in covered)) + len(following),
         not dry_run,
-        [*remains, OUT_OF_REACH],
+        _files_out_of_reach(indexer.databases.folder, covered),
     )
-    if not dry_run:
-        pairs |= {(it.subject, it.words) for it in earlier}
-        # A rebuild under way would put back what it has read.
-        with indexer.databases.exclusively("rebuild"):
-            marks.add(intake.archive, (Mark(target.hash, *pair, soft) for pair in pairs))
-            if not soft:
-                trace.erase(indexer.databases.folder)  # any query may quote what is forgotten
-            enforce(indexer)
-        report.remains[:0] = (
-            f"the record {it}, which cites it" for it in forgetting_records.citing(intake, cited)
-        )
-        if text:
-            with intake.index.read():
-                report.remains[:0] = (
-                    f"the same text in {it}" for it in catalog.origins_holding(intake.index, text)
-                )
+    if dry_run:
+        return report
+    samples = [text] if text else _samples(intake, covered)
+    pairs |= {(it.subject, it.words) for it in earlier}
+    # A rebuild under way would put back what it has read.
+    with indexer.databases.exclusively("rebuild"):
+        marks.add(intake.archive, (Mark(target.hash, *pair, soft) for pair in pairs))
+        if not soft:
+            trace.erase(indexer.databases.folder)  # any query may quote what is forgotten
+        enforce(indexer)
+    with intake.index.read():
+        copies = {it for sample in samples for it in catalog.origins_holding(intake.index, sample)}
+    report.remains[:0] = [
+        *(f"the same text in {it}" for it in sorted(copies)),
+        *(f"the record {it}, which cites it" for it in forgetting_records.citing(intake, cited)),
+    ]
     return report
 
 
@@ -152,8 +146,8 @@ def _resolve(
             it.key: Header(it.key, it.origin, it.wing, 0, 1)
             for it in entries.headers(intake.archive)
         }
-        headers |= {it.key: it for it in catalog.headers(index)}
         headers |= forgetting_records.headers(intake)
+        headers |= {it.key: it for it in catalog.headers(index)}
         if target.kind != "drawer":
             covered, subjects = list(filter(target.covers, headers.values())), [target.hash]
         elif (key := _key_of(intake, target.name)) in headers:
@@ -176,6 +170,29 @@ def _resolve(
     subjects += (subject("content", it.digest) for it in notes if it.digest)
     subjects += (subject("key", it.key) for it in covered)
     return covered, {(it, WHOLE) for it in subjects}, ""
+
+
+def _files_out_of_reach(folder: Path, covered: list[Header]) -> list[str]:
+    are_records = [it.key.startswith(RECORD_MARK) for it in covered]
+    origins = {
+        it.origin for it in covered if not (is_added(it.key) or it.key.startswith(RECORD_MARK))
+    }
+    paths = [*filter(os.path.exists, sorted(origins)), *folder.glob(f"damaged-*{home.ARCHIVE}")]
+    remains = [f"the file {path}" for path in paths]
+    if any(are_records) and (repository := repository_of(os.path.realpath(folder / home.MEMORY))):
+        remains.append(f"git's history in {repository[0]}")
+    return [*remains, OUT_OF_REACH]
+
+
+def _samples(intake: Intake, covered: list[Header]) -> list[str]:
+    """Passages by which a copy or a fork would be known. Each costs a reading of the index."""
+    samples: list[str] = []
+    with intake.index.read():
+        for header in covered[:_SOURCES_SAMPLED]:
+            source = catalog.load_source(intake.index, header.key)
+            texts = [it.text for it in source.document.drawers] if source else []
+            samples += {*texts[:1], max(texts, key=len, default="")}
+    return [text for text in samples if len(text) >= _TELLING]
 
 
 def _key_of(intake: Intake, id: str) -> str:

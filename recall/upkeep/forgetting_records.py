@@ -6,7 +6,7 @@ from pathlib import Path
 from recall.ingest import remembered
 from recall.ingest.intake import Intake
 from recall.remembered import Fact, Feedback, Lesson, Note, Record
-from recall.store import journal, record_table
+from recall.store import journal, record_files, record_table
 from recall.store.catalog import Header
 from recall.store.sources import RECORD_MARK
 
@@ -15,17 +15,21 @@ def headers(intake: Intake) -> dict[str, Header]:
     """Of every record, even one that is broken, or undone and so only in the journal."""
     folder = remembered.folder_of(intake.archive)
     edits = (edit for change in journal.changes(folder) for edit in change.edits)
-    found = [(it.record, str(folder / it.path), it.wing) for it in edits]
-    found += ((it.id, it.path, it.wing) for it in record_table.rows(intake.index))
-    return {
-        RECORD_MARK + id: Header(RECORD_MARK + id, path, wing, 1, 1) for id, path, wing in found
-    }
+    places = {it.record: (str(folder / it.path), it.wing) for it in edits}
+    for row in record_table.rows(intake.index):  # only the journal knows a broken one's wing
+        places[row.id] = row.path, row.wing or places.get(row.id, ("", ""))[1]
+    return {RECORD_MARK + id: Header(RECORD_MARK + id, *it, 1, 1) for id, it in places.items()}
 
 
 def following(intake: Intake, keys: Collection[str], cited: Collection[str]) -> Iterator[str]:
     """The keys of the notes that those replaced, and of the records that only repeat `cited`."""
-    records = {row.id: row.record for row in record_table.rows(intake.index)}
+    rows = record_table.rows(intake.index)
+    records = {row.id: row.record for row in rows}
     gone = {key.removeprefix(RECORD_MARK) for key in keys}
+    gone |= (
+        former := _former_ids(intake, [row for row in rows if row.id in gone]) - records.keys()
+    )
+    yield from (RECORD_MARK + id for id in sorted(former))
     for id, record in records.items():
         successor, seen = record, set[str]()
         while (
@@ -55,6 +59,14 @@ def clear(intake: Intake) -> None:
                 Path(row.path).unlink(missing_ok=True)
         journal.purge(folder, lambda change: remembered.is_marked(intake.erased, folder, change))
         remembered.read(intake, [row.path for row in marked])
+
+
+def _former_ids(intake: Intake, rows: list[record_table.Row]) -> set[str]:
+    """Those that the records had before their files were renamed."""
+    births = {record_files.birth(journal.text_of(Path(row.path))) for row in rows} - {None}
+    changes = journal.changes(remembered.folder_of(intake.archive)) if births else ()
+    edits = (edit for change in changes for edit in change.edits)
+    return {it.record for it in edits if record_files.birth(it.after or it.before) in births}
 
 
 def _cites(record: Record | None, cited: Collection[str]) -> bool:

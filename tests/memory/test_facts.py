@@ -68,3 +68,14 @@ def test_from_the_shell(run):
     assert run("fact", "list", "--json").json == {"facts": []}
     assert cited in run("fact", "list", "--as-of", "2022").out
     assert "until 2023-01-01" in run("fact", "timeline", "Ana").out
+
+
+def test_a_name_may_start_with_an_article(memory):
+    memory.facts.add("The Hague", "country", "Netherlands")
+    assert not memory.check("The Hague is lovely.").findings
+
+
+def test_an_ended_fact_is_history(memory):
+    memory.facts.add("Ana Silva", "lives_in", "Porto", until="yesterday")
+    assert not memory.search("Porto")
+    assert objects(memory.facts.timeline("ana")) == ["Porto"]

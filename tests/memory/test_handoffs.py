@@ -53,3 +53,10 @@ def test_a_confined_agent_gets_its_messages_outside_any_project(memory):
     shop = memory.narrowed("shop")
     shop.handoffs.send("Hello.")
     assert delivered(shop, "codex", None) == ["Hello."]
+
+
+def test_a_host_answers_to_its_usual_names(memory):
+    for name in ("claude", "Claude Code"):
+        assert memory.handoffs.send(name, to=name, wing="shop").notes == []
+    assert delivered(memory, "claude-code") == ["claude", "Claude Code"]
+    assert "No agent called codx" in memory.handoffs.send("Hello.", to="codx").notes[0]

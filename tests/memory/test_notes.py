@@ -63,7 +63,7 @@ def test_secrets_reach_no_file(memory, traces):
     ("text", "options", "message"),
     [
         (" \n", {}, "text is empty"),
-        ("<private>a</private>", {}, "text is empty"),
+        ("<private>a</private>", {}, "marked private"),
         ("---\nprivate: true\n---\na", {}, "marked private"),
         ("a" * 1_000_001, {}, "longer than"),
         ("a", {"importance": 9}, "importance must be one of"),

@@ -1,3 +1,4 @@
+import io
 import shutil
 import subprocess
 import sys
@@ -69,8 +70,7 @@ def test_what_a_person_hid_stays_in_the_file_and_out_of_the_index(memory, home, 
     file = file_of(home, saved)
     file.write_text(file.read_text() + "<private>zzhush</private>\n")
     memory.remember("The egret.", replaces=saved.id)
-    assert sorted(traces("zzhush")) == [file.name, "journal.jsonl"]
-    assert "zzhush" not in str([it.to_json() for it in memory.log()])
+    assert traces("zzhush") == [file.name]
 
 
 def test_a_moved_home_answers_from_its_own_files(memory, home, model):
@@ -134,3 +134,38 @@ def test_eight_processes_lose_nothing(home):
         assert (memory.status().drawers, len(memory.log(limit=99))) == (41, 48)
         assert len(memory.remember("All say this.").record.tags) == 8
         assert memory.verify().ok
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("format: 1", "private: true"), ("zzheron", "<private>zzheron</private>"), ("shop", "diary")],
+)
+@pytest.mark.parametrize("name", [None, "renamed.md"])
+def test_a_record_that_is_hidden_or_moved_by_hand_takes_its_past_along(
+    memory, home, old, new, name
+):
+    memory.remember("The egret.", wing="shop")
+    file = file_of(home, memory.remember("The zzheron.", wing="shop"))
+    file.write_text(file.read_text().replace(old, new))
+    file.rename(file.with_name(name or file.name))
+    shop = memory.narrowed("shop")
+    shop.export(exported := io.StringIO())
+    assert [it.summary for it in shop.log()] == ["The egret."]
+    assert "zzheron" not in exported.getvalue()
+
+
+def test_a_broken_record_does_not_pass_for_none(memory, home, run, tmp_path):
+    file_of(home, memory.facts.add("Ana", "lives_in", "Porto")).write_text("---\n<<<<<<< HEAD")
+    for command in (["fact", "list"], ["search", "Ana"], ["export", tmp_path / "all.jsonl"]):
+        assert "Broken files" in run(*command).err
+
+
+def test_a_project_keeps_its_wing_from_another_of_that_name(run, tmp_path, monkeypatch):
+    wings = []
+    for client in "abab":
+        (tmp_path / client / "api/.git").mkdir(parents=True, exist_ok=True)
+        monkeypatch.chdir(tmp_path / client / "api")
+        wings.append(run("fact", "add", "Fee", "is", client, "--json").json["wing"])
+    assert wings == ["api", "b-api"] * 2
+    (tmp_path / "b/.private").touch()
+    assert "marked private" in run("remember", "The merger.").err

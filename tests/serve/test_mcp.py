@@ -219,3 +219,10 @@ def test_an_argument_that_would_be_ignored_is_refused(home, memory):
     old = memory.remember("The port is 8080.")
     assert "not id" in call(home, "remember", text="It is 9090.", id=old.id).content[0].text
     assert len(memory.log()) == 1
+
+
+def test_a_private_folder_leaves_no_note_and_no_trace(home, memory, vault):
+    vault.write(".private", "")
+    assert call(home, "remember", folder=str(vault.path), text="The merger.", wing="a").is_error
+    assert not call(home, "search", folder=str(vault.path), query="the merger").is_error
+    assert memory.log() == memory.trace.recent() == []

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from recall import Recall, UsageError
@@ -14,13 +16,16 @@ def test_a_note_goes_with_its_history(memory, traces):
     assert memory.remember("The zzheron is back.").new
 
 
-@pytest.mark.parametrize("how", ["handoff", "undone", "broken", "path", "wing"])
+@pytest.mark.parametrize("how", ["handoff", "undone", "broken", "path", "wing", "renamed"])
 def test_every_record_can_be_erased(memory, home, traces, how):
     write = memory.handoffs.send if how == "handoff" else memory.remember
     saved = write("The zzheron.", wing="shop")
     file = home / f"memory/notes/{saved.id}.md"
     if how == "undone":
         memory.undo()
+    if how == "renamed":
+        file.rename(file.with_name("heron.md"))
+        saved = memory.search("zzheron")[0]
     if how == "broken":
         file.write_text("---\nzzheron")
     memory.forget(wing="SHOP") if how == "wing" else memory.forget(
@@ -67,3 +72,9 @@ def test_a_backup_holds_memory_but_revives_nothing(memory, model, tmp_path, trac
     assert memory.restore(tmp_path / "b.zip").records == 0
     assert traces("zzheron") == []
     assert len(memory.log()) == 1
+
+
+def test_a_copy_that_remains_is_named(memory, home):
+    saved = memory.remember("The heron is grey.")
+    copy = shutil.copy(home / f"memory/notes/{saved.id}.md", home / "memory/notes/copy.md")
+    assert memory.forget(saved.id).remains[0] == f"the same text in {copy}"

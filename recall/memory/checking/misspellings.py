@@ -81,7 +81,8 @@ class Speller:
                 for name, _, _ in process.extract(
                     word, choices, scorer=OSA.distance, score_cutoff=1
                 )
-                if written.istitle() == self._names[name][0].istitle()
+                if name != word
+                and written.istitle() == self._names[name][0].istitle()
                 and not self._is_inflection(word, name)
             ]
         return self._near[written]

@@ -1,6 +1,6 @@
 """Proposing lessons from the user's corrections, and finding those that no longer hold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def review(library: Library, *, wing: str | None = None, dry_run: bool = False) 
     lessons = [it for it in Lessons(library).list() if sees(it.wing) or it.scope == "everywhere"]
     notes: list[str] = []
     with library.reading() as index:
-        replies = [it for it in exchanges.replies(index) if sees(it.wing)]
+        replies = _once_each(it for it in exchanges.replies(index) if sees(it.wing))
         found = [Remark(it, said) for it in replies if (said := correction_in(it.text))]
         remarks = [it for it in found if not _is_echo(index, it)]
         model = vectors.model_of(index)
@@ -34,6 +34,14 @@ def review(library: Library, *, wing: str | None = None, dry_run: bool = False) 
     kept = [_kept(library, it, dry_run) for it in groups if it.is_worth_keeping]
     candidates = sorted(filter(None, kept), key=lambda it: -len(it.evidence))
     return Review(candidates, doubts(library, groups), len(replies), dry_run, notes)
+
+
+def _once_each(replies: Iterable[exchanges.Reply]) -> list[exchanges.Reply]:
+    """A fork repeats its parent's turns, to the second, and that is no repetition."""
+    first: dict[object, exchanges.Reply] = {}
+    for it in replies:
+        first.setdefault((it.wing, it.date, it.text) if "T" in (it.date or "") else it.row, it)
+    return list(first.values())
 
 
 def _is_echo(index: Index, remark: Remark) -> bool:

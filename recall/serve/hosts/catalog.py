@@ -8,6 +8,8 @@ from typing import Literal
 
 import platformdirs
 
+from recall.remembered import agent_name
+
 Scope = Literal["user", "project"]
 
 
@@ -36,7 +38,7 @@ _GEMINI_EVENTS = {
     **dict.fromkeys(("SessionStart", "BeforeAgent", "AfterAgent")),
     "PreCompress": "manual",
 }
-_ALIASES = {"claude": "claude-code", "gemini-cli": "gemini", "vs-code": "vscode", "code": "vscode"}
+_ALIASES = {"vs-code": "vscode", "code": "vscode"}
 
 
 def hosts() -> list[Host]:
@@ -90,7 +92,7 @@ def hosts() -> list[Host]:
 
 
 def find(name: str) -> Host | None:
-    spelled = "-".join(name.lower().replace("_", " ").split())
+    spelled = agent_name(name)
     return next((it for it in hosts() if it.name == _ALIASES.get(spelled, spelled)), None)
 
 

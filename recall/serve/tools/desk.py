@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from mcp.server.mcpserver.exceptions import ToolError
 
 from recall.errors import RecallError
-from recall.remembered import USER
+from recall.remembered import USER, agent_name
 
 if TYPE_CHECKING:
     from recall.api import Recall
@@ -36,9 +36,18 @@ class Desk:
     @contextmanager
     def signed(self, agent: str | None = None) -> Iterator["Recall"]:
         """For writing. An agent never signs as the person."""
+        if self.is_private:
+            raise ToolError("This folder is marked private, so nothing said in it is kept.")
         with self.opened() as memory:
             names = (agent, memory.author, CLIENT.get(), "agent")
-            yield memory.acting_as(next(it for it in names if it and it.strip().lower() != USER))
+            yield memory.acting_as(next(it for it in names if it and agent_name(it) != USER))
 
-    def project(self, memory: "Recall") -> str | None:
-        return memory.project(self.folder) if self.folder else None
+    def project(self, memory: "Recall", *, claim: bool = False) -> str | None:
+        return memory.project(self.folder, claim=claim) if self.folder else None
+
+    @property
+    def is_private(self) -> bool:
+        """What is said in such a folder is neither kept nor traced."""
+        from recall.ingest.privacy.markings import is_in_private_folder
+
+        return bool(self.folder and is_in_private_folder(self.folder))

@@ -1,15 +1,19 @@
 """The tools that read. Their docstrings are what an agent is told of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from recall.records import BUDGET, PER_SOURCE, TOP_K, Kind
+from recall.records import BUDGET, PER_SOURCE, TOP_K, Hit, Kind
 from recall.serve.tools import replies
 from recall.serve.tools.desk import Desk, Names
 from recall.serve.tools.replies import reply
+
+if TYPE_CHECKING:
+    from recall.api import Recall
 
 VIA = "mcp"
 MOST_HITS = 50
@@ -47,7 +51,8 @@ class Finding:
         """Find passages in the user's notes, code and conversations, by keywords and meaning."""
         with self.desk.opened() as memory:
             results = memory.search(
-                *(query, top_k),
+                query,
+                top_k,
                 per_source=per_source,
                 prefer=self.desk.project(memory),
                 wing=wing,
@@ -62,7 +67,7 @@ class Finding:
                 until=until,
                 deep=deep,
             )
-            memory.trace.record(VIA, query, results)
+            self._trace(memory, query, results)
         return reply(replies.excerpts(results, top_k))
 
     def show(
@@ -114,22 +119,27 @@ work on the project stopped."""
         with desk.opened() as memory:
             if task:
                 pack = memory.context(
-                    *(task, budget),
+                    task,
+                    budget,
                     prefer=desk.project(memory),
                     folder=desk.folder,
                     wing=wing,
                     since=since,
                     agent=agent,
                 )
-                memory.trace.record(VIA, task, pack.hits)
+                self._trace(memory, task, pack.hits)
                 text, notes, weak = pack.text, pack.notes, pack.weak
             else:
                 lost = not (wing or desk.project(memory))
                 found = memory.resume(
                     wing, folder=desk.folder, since=since, all=lost, agent=agent, budget=budget
                 )
-                memory.trace.record(VIA, f"(resume {found.project or 'all'})", [])
+                self._trace(memory, f"(resume {found.project or 'all'})", ())
                 text, notes, weak = found.text, found.notes, not found.text
         return reply(
             {"text": text, "weak": weak, "notes": notes}, "\n".join([text, *notes]).strip()
         )
+
+    def _trace(self, memory: "Recall", query: str, hits: Sequence[Hit]) -> None:
+        if not self.desk.is_private:
+            memory.trace.record(VIA, query, hits)

@@ -24,7 +24,7 @@ def reply(data: dict[str, Any], text: str | None = None) -> CallToolResult:
 
 
 def listing(name: str, items: Iterable[Any]) -> CallToolResult:
-    return reply(cut({name: [item.to_json() for item in items]}, [name], MOST_BYTES))
+    return reply(cut({name: [item.to_json() for item in items]}, [name], DEFAULT_BYTES))
 
 
 def cut(data: dict[str, Any], names: Iterable[str], room: int) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def cut(data: dict[str, Any], names: Iterable[str], room: int) -> dict[str, Any]
         kept: list[Any] = []
         left = room // len(names)
         for item in data[name]:
-            if (left := left - _size(item)) < 0:
+            if (left := left - _size(item)) < 0 and kept:
                 note = f"`{name}` shows {len(kept)} of {len(data[name])}."
                 data = data | {name: kept, "notes": [*data.get("notes", ()), note]}
                 break

@@ -1,7 +1,7 @@
 """What leaves in an export: all that the wings hold, but nothing hidden, private or secret."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from recall.ingest import remembered
@@ -10,6 +10,7 @@ from recall.store import catalog, entries, files, journal, record_files, record_
 from recall.store.entries import Entry
 from recall.store.journal import Change
 from recall.store.sources import RECORD_MARK
+from recall.upkeep import disclosure
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,4 @@ def _memory(intake: Intake, is_chosen: Callable[[str], bool]) -> Iterator[Record
             text = record_files.render(record) if path in redacted else journal.text_of(Path(path))
             if text:
                 yield RecordFile(Path(path).relative_to(folder).as_posix(), text)
-    withheld, scrub = {row.id for row in rows if not row.record}, intake.scrubber()
-    for change in journal.changes(folder):
-        is_shown = all(is_chosen(it.wing) and it.record not in withheld for it in change.edits)
-        if is_shown and not remembered.is_marked(intake.hidden, folder, change):
-            edits = (
-                replace(
-                    it, before=it.before and scrub(it.before), after=it.after and scrub(it.after)
-                )
-                for it in change.edits
-            )
-            yield replace(change, edits=tuple(edits))
+    yield from disclosure.changes(intake, is_chosen)

@@ -4,6 +4,7 @@ import io
 import re
 import shutil
 import tempfile
+import zipfile
 from collections import deque
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +27,8 @@ def import_(indexer: Indexer, source: Path | BinaryIO, *, with_vectors: bool) ->
     if isinstance(source, Path):
         if not source.is_file():
             raise UsageError(f"{source} is not a file.")
+        if zipfile.is_zipfile(source):
+            raise UsageError(f"{source} is a zip file: `restore` takes backups, `ingest` chats.")
         with source.open("rb") as stream:
             return _import(indexer, stream, str(source), with_vectors)
     with tempfile.TemporaryFile() as spool:
