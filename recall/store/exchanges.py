@@ -14,6 +14,7 @@ class Reply(NamedTuple):
     wing: str
     date: str | None
     text: str
+    time: str | None  # its own, where `date` may be its conversation's
 
 
 def replies(index: Index) -> Iterator[Reply]:
@@ -29,7 +30,7 @@ def replies(index: Index) -> Iterator[Reply]:
                 FROM drawers WHERE turn IS NOT NULL GROUP BY source, turn
             )
             SELECT row, printf('%016x', drawers.id), source, wing,
-                coalesce(drawers.date, sources.date) AS day, text
+                coalesce(drawers.date, sources.date) AS day, text, drawers.date
             FROM turns JOIN drawers USING (row) JOIN sources ON sources.id = source
             WHERE turns.speaker IN ('user', 'human') AND NOT aside
                 AND agent_has_acted AND turns.drawers = 1

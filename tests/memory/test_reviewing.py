@@ -200,8 +200,8 @@ def test_lessons_go_stale_with_their_evidence_or_with_a_fact(memory):
 
 
 def test_without_vectors_the_same_words_are_still_grouped(memory, new_session):
-    for name in "ab":
-        session = new_session(name).say("Go on.", "Done.", "Don't mock the clock.")
+    for name, rounds in (("first", 1), ("its-fork", 1), ("another", 2)):
+        session = new_session(name).say(*["Go on.", "Done."] * rounds, "Don't mock the clock.")
     memory.ingest(session.path.parent, vectors=False)
     review = memory.review(dry_run=True)
     assert [len(it.evidence) for it in review.candidates] == [2]

@@ -40,7 +40,7 @@ def _once_each(replies: Iterable[exchanges.Reply]) -> list[exchanges.Reply]:
     """A fork repeats its parent's turns, to the second, and that is no repetition."""
     first: dict[object, exchanges.Reply] = {}
     for it in replies:
-        first.setdefault((it.wing, it.date, it.text) if "T" in (it.date or "") else it.row, it)
+        first.setdefault((it.wing, it.time, it.text) if it.time else it.row, it)
     return list(first.values())
 
 
