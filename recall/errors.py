@@ -17,6 +17,10 @@ class DamagedError(RecallError):
     """A database does not hold what was written to it."""
 
 
+class UnwritableError(RecallError):
+    """The disk is full or read-only. What was committed before is whole, and can be read."""
+
+
 class BusyError(RecallError):
     """Another process holds the write lock."""
 

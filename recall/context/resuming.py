@@ -1,5 +1,6 @@
 """Where work on a project stopped, across agents. No model is loaded, and none is needed."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date
@@ -174,7 +175,7 @@ def _is_held_by(thread: Thread, agent: str) -> bool:
 def _read_live_transcripts(library: Library, agent: str) -> None:
     """The conversation may have begun since the last ingest, so whole roots are looked at."""
     known = [it for it in threads.of(library, _wings(library)) if _is_held_by(it, agent)]
-    usual = [path for path, what in discovery.discover().items() if "conversations" in what]
+    usual = [os.path.realpath(folder) for folder, _ in discovery.transcripts()]
     paths = [it.latest.origin for it in known[:RECENT]]
     threads.catch_up(library, paths + usual, whole_roots=True)
 

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from recall.errors import BusyError
+from recall.errors import BusyError, UnwritableError
 from recall.ingest import roots
 from recall.ingest.privacy.markings import is_in_private_folder
 from recall.library import Library
 from recall.store import conversations
 from recall.store.conversations import Conversation, Lineage
-from recall.store.failures import UnwritableError
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from recall import config
 from recall.embed import Embedder
-from recall.errors import BusyError, ModelUnavailableError, RecallError, UsageError
+from recall.errors import BusyError, ModelUnavailableError, RecallError, UnwritableError, UsageError
 from recall.ingest import additions, archived, embedding, mirror, remembered, roots, tally
 from recall.ingest.intake import Intake
 from recall.ingest.models import Models
@@ -15,7 +15,6 @@ from recall.reports import IngestReport, Progress
 from recall.store import entries, erasure, files, vectors
 from recall.store.databases import Databases
 from recall.store.entries import Entry
-from recall.store.failures import UnwritableError
 from recall.store.index import Index
 
 # So few additions, left by a process that did not close, cost a search next to nothing.

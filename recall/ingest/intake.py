@@ -38,9 +38,7 @@ class Intake:
         return Scrubber(self.config.privacy.allow)
 
     def is_private(self, entry: Entry) -> bool:
-        """Whether a conversation was held, or its file lies, in a folder that is marked private."""
-        folders = filter(None, (entry.folder, entry.agent and os.path.dirname(entry.origin)))
-        return any(map(self._is_private_folder, folders))
+        return is_held_in_private(entry, self._is_private_folder)
 
     def shows(self, entry: Entry) -> bool:
         """Whether an archived entry belongs in the index."""
@@ -85,6 +83,14 @@ class Intake:
         self.hidden, self.erased = Forgotten(found), Forgotten(it for it in found if not it.soft)
         self._marks_version = version
         return True
+
+
+def is_held_in_private(
+    entry: Entry, is_private_folder: Callable[[str], bool] = is_in_private_folder
+) -> bool:
+    """Whether a conversation was held, or its file lies, in a folder that is marked private."""
+    folders = filter(None, (entry.folder, entry.agent and os.path.dirname(entry.origin)))
+    return any(map(is_private_folder, folders))
 
 
 def without_forgotten(entry: Entry, hashes: set[int]) -> Entry:

@@ -100,9 +100,26 @@ class _Scope:
         return self.whole or path in self._on_the_way or path.startswith(self._below)
 
 
+def _inherits_rules(base: str) -> bool:
+    """As in git, parent folders' rules count only within a repository.
+
+    Nor do they count for a root that they ignore whole, as dotfiles' `*` does: it was asked for.
+    """
+    parent = os.path.dirname(base)
+    if not any((folder / ".git").exists() for folder in Path(base).parents):
+        return False
+    walker = rignore.walk(
+        Path(parent),
+        ignore_hidden=False,
+        read_ignore_files=False,
+        read_global_git_ignore=False,
+        max_depth=1,
+    )
+    return Path(base) in walker
+
+
 def _not_ignored(base: str, scope: _Scope) -> Iterator[str]:
-    # As in git, the rules of parent folders count only within a repository.
-    in_repository = any((folder / ".git").exists() for folder in Path(base).parents)
+    in_repository = _inherits_rules(base)
     walker = rignore.walk(
         Path(base),
         ignore_hidden=False,

@@ -87,10 +87,12 @@ def headers(index: Index) -> list[Header]:
     return list(starmap(Header, index.run(sql)))
 
 
-def key_of_drawer(index: Index, drawer_id: int) -> str | None:
-    sql = "SELECT key FROM drawers JOIN sources ON sources.id = source WHERE drawers.id = ?"
-    key: str | None = index.value(sql, drawer_id)
-    return key
+def keys_of_drawers(index: Index, ids: Sequence[int]) -> list[str]:
+    return index.column(
+        "SELECT DISTINCT key FROM drawers JOIN sources ON sources.id = source"
+        " WHERE drawers.id IN carray(?)",
+        numbers(ids),
+    )
 
 
 def drawer_ids(index: Index, keys: Iterable[str]) -> list[str]:

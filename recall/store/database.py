@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from recall.errors import DamagedError, RecallError
 from recall.store import connections, failures
-from recall.store.failures import UnwritableError as UnwritableError
 
 WAIT_SECONDS = 60
 _META = "CREATE TABLE meta(name TEXT PRIMARY KEY, value) WITHOUT ROWID;"

@@ -5,11 +5,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from recall import home
-from recall.errors import BusyError, DamagedError
+from recall.errors import BusyError, DamagedError, UnwritableError
 from recall.store import erasure
 from recall.store.archive import Archive
 from recall.store.database import WAIT_SECONDS, delete_database
-from recall.store.failures import UnwritableError
 from recall.store.index import FORMAT, Index
 
 _SMALLEST_FILE = 512  # SQLite takes less for a new database, and deletes its log

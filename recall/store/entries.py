@@ -141,13 +141,13 @@ def count_after(archive: Archive, revision: int) -> int:
         return int(archive.value("SELECT count(*) FROM entries WHERE revision > ?", revision))
 
 
-def headers(archive: Archive) -> list[Entry]:
-    """Every entry, without its content."""
+def headers(archive: Archive, keys: Iterable[str] | None = None) -> list[Entry]:
+    """Every entry, or those with the keys, without its content."""
+    sql = "SELECT key, origin, wing, room, '', date, agent, folder, redacted FROM entries"
     with archive.read():
-        rows = archive.run(
-            "SELECT key, origin, wing, room, '', date, agent, folder, redacted FROM entries"
-        )
-    return [Entry(*row) for row in rows]
+        if keys is None:
+            return [Entry(*row) for row in archive.run(sql)]
+        return [Entry(*row) for row in archive.run(f"{sql} WHERE key IN carray(?)", strings(keys))]
 
 
 def move(archive: Archive, key: str, wing: str) -> None:

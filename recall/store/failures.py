@@ -7,7 +7,7 @@ from pathlib import Path
 
 import apsw
 
-from recall.errors import BusyError, DamagedError, RecallError
+from recall.errors import BusyError, DamagedError, UnwritableError
 
 _DAMAGE = (
     *(apsw.CorruptError, apsw.NotADBError, apsw.SQLError),
@@ -18,10 +18,6 @@ _REMEDIES = {
     **dict.fromkeys((errno.EROFS, errno.EACCES), _UNLOCK),
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), _CLEAR),
 }
-
-
-class UnwritableError(RecallError):
-    """The disk is full or read-only. What was committed before is whole, and can be read."""
 
 
 @contextmanager

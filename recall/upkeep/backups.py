@@ -10,7 +10,7 @@ from pathlib import Path
 
 from recall import config, home
 from recall.disk import replacing
-from recall.errors import DamagedError, RecallError, UsageError
+from recall.errors import DamagedError, RecallError, UnwritableError, UsageError
 from recall.ingest import remembered
 from recall.ingest.indexer import Indexer
 from recall.ingest.intake import Intake
@@ -21,7 +21,6 @@ from recall.reports import Transfer
 from recall.store import entries, journal, marks
 from recall.store.archive import Archive, Root
 from recall.store.databases import Databases
-from recall.store.failures import UnwritableError
 from recall.upkeep import carrying
 
 

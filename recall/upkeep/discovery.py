@@ -14,7 +14,7 @@ from recall.ingest.walk import is_reachable
 def discover() -> dict[str, str]:
     """What each folder is, by its path."""
     found = {}
-    for folder, what in (*_vaults(), *_transcripts(), *_repository()):
+    for folder, what in (*_vaults(), *transcripts(), *_repository()):
         if is_reachable(str(folder)):
             found[os.path.realpath(folder)] = what
     return found
@@ -33,13 +33,14 @@ def _vaults() -> Iterator[tuple[Path, str]]:
             continue  # not installed that way, or not as we know it
 
 
-def _transcripts() -> Iterator[tuple[Path, str]]:
+def transcripts() -> Iterator[tuple[Path, str]]:
     claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
     codex = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    gemini = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
     yield claude / "projects", "Claude Code conversations"
     yield codex / "sessions", "Codex conversations"
     yield codex / "archived_sessions", "archived Codex conversations"
-    yield Path.home() / ".gemini" / "tmp", "Gemini CLI conversations"
+    yield gemini / "tmp", "Gemini CLI conversations"
 
 
 def _repository() -> Iterator[tuple[Path, str]]:

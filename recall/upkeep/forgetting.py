@@ -197,7 +197,7 @@ def _samples(intake: Intake, covered: list[Header]) -> list[str]:
 
 def _key_of(intake: Intake, id: str) -> str:
     """Some records have no drawer."""
-    return catalog.key_of_drawer(intake.index, int(id, 16)) or RECORD_MARK + id
+    return next(iter(catalog.keys_of_drawers(intake.index, [int(id, 16)])), RECORD_MARK + id)
 
 
 def _citations(intake: Intake, covered: list[Header]) -> set[str]:

@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from recall import home
-from recall.errors import BusyError
-from recall.ingest import roots
+from recall.errors import BusyError, UnwritableError
+from recall.ingest import archived, roots
 from recall.ingest.indexer import MOST_EMBEDDED, Indexer
+from recall.ingest.intake import is_held_in_private
 from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.reading import digest_of, stamp_of
 from recall.ingest.walk import is_within
 from recall.records import Hit
-from recall.store import files, vectors
-from recall.store.failures import UnwritableError
+from recall.store import catalog, entries, files, vectors
 from recall.store.files import FileRecord
 
 _ROUNDS = 4  # each can bring other stale files to the top
@@ -29,8 +29,9 @@ def checked(
     """
     for attempt in range(_ROUNDS):
         hits = find()
-        stale = _stale_files(indexer, hits, notes)
-        if not stale or attempt == _ROUNDS - 1 or not _refresh(indexer, stale):
+        private = _private_conversations(indexer, hits)
+        stale = _stale_files(indexer, hits, notes) | private
+        if not stale or attempt == _ROUNDS - 1 or not _refresh(indexer, stale, bool(private)):
             break
     if stale:
         notes.append(
@@ -38,6 +39,16 @@ def checked(
             " run `recall sync`."
         )
     return tuple(_marked(hit) for hit in hits if hit.source not in stale)
+
+
+def _private_conversations(indexer: Indexer, hits: Sequence[Hit]) -> set[str]:
+    """The files of those whose folder has been marked since they were indexed."""
+    if not (ids := [int(hit.id, 16) for hit in hits if hit.agent]):
+        return set()
+    databases = indexer.databases
+    with (index := databases.index).read():
+        keys = catalog.keys_of_drawers(index, ids)
+    return {it.origin for it in entries.headers(databases.archive, keys) if is_held_in_private(it)}
 
 
 def _stale_files(indexer: Indexer, hits: Sequence[Hit], notes: list[str]) -> set[str]:
@@ -53,7 +64,8 @@ def _stale_files(indexer: Indexer, hits: Sequence[Hit], notes: list[str]) -> set
         if (root := roots.owner(plan.roots, path)) and not plan.reaches(root):
             stale.remove(path)
             note = f"{root.path} is unreachable, so its hits are as they were last indexed."
-            notes += [note] * (note not in notes)
+            if note not in notes:
+                notes.append(note)
     return stale
 
 
@@ -66,9 +78,11 @@ def _is_current(record: FileRecord) -> bool:
         return False
 
 
-def _refresh(indexer: Indexer, paths: set[str]) -> bool:
+def _refresh(indexer: Indexer, paths: set[str], has_private: bool) -> bool:
     archive, index = indexer.databases.archive, indexer.databases.index
     with suppress(BusyError, UnwritableError), index.waiting(0), archive.waiting(0):
+        if has_private:
+            archived.withdraw_private(indexer.intake())
         if any(is_within(it, str(indexer.databases.folder / home.MEMORY)) for it in paths):
             indexer.follow_memory(wait=0)
         indexer.refresh(sorted(paths))

@@ -131,3 +131,8 @@ def test_an_ignore_file_in_any_encoding_lets_nothing_through(memory, vault, rule
     )
     assert indexed(memory, vault) == ["a.md"]
     assert any(".recallignore" in it.reason for it in report.skipped)
+
+
+def test_a_root_that_the_dotfiles_ignore_whole_is_read(memory, vault):
+    vault.fill({".git/HEAD": "", ".gitignore": "*", "logs/deep/a.md": "The heron."})
+    assert memory.ingest(vault.path / "logs/deep").files == 1

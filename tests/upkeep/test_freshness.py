@@ -109,3 +109,9 @@ def test_the_mcp_server_follows_by_itself(run, home, household):
 
     asyncio.run(session())
     assert run("status", "--json").json["files"] == 4
+
+
+def test_a_folder_marked_private_takes_its_conversations_out_at_once(memory, vault, new_session):
+    memory.ingest(new_session(cwd=vault.path).say("The heron nests here.").path)
+    vault.write(".private", "")
+    assert not memory.search("heron")
