@@ -20,6 +20,7 @@ jobs:
         with:
           path: ~/.cache/huggingface
           key: models-${{ hashFiles('recall/embed/**') }}
+      - uses: mamba-org/setup-micromamba@v2 # for PostgreSQL with pgvector
       - run: bash .ci/run
       - name: Post the benchmark reports
         if: always() && hashFiles('reports/*/report.md') != ''

@@ -12,7 +12,7 @@ from recall.errors import ModelUnavailableError, UsageError
 SENTENCEPIECE = "sentencepiece.bpe.model"
 _SENTENCE_FILES = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json")
 _WEIGHTS = ("tokenizer.json", "config.json", "model.safetensors", *_SENTENCE_FILES)
-# The revision and the files with which each model in docs/models.md was measured.
+# The revision and the files with which each model in docs/configuration.md was measured.
 PINNED = {
     "Xenova/all-MiniLM-L6-v2": (
         "751bff37182d3f1213fa05d7196b954e230abad9",
