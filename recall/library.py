@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import Self, Unpack
+from typing import TYPE_CHECKING, Self, Unpack
 
 from recall import config
 from recall import home as homes
@@ -46,6 +46,10 @@ from recall.store.local import LocalStore
 from recall.store.protocol import Store, View
 from recall.text.quoting import without_phrases
 from recall.upkeep import freshness, health, named_facts
+from recall.upkeep.freshness import Current, Found
+
+if TYPE_CHECKING:
+    from recall.store.timeline import Timeline
 
 
 class Library:
@@ -75,7 +79,8 @@ class Library:
         databases = Databases(self.home)
         self.indexer = Indexer(databases, Models(self.home, embedder, load_model), progress)
         self.lock = threading.RLock()
-        self.store: Store = LocalStore(databases)
+        self._local = LocalStore(databases)
+        self.store: Store = self._local
         if self.remote:
             from recall.store.postgres.replica import Replica
 
@@ -112,20 +117,14 @@ class Library:
             prefer=prefer,
             confinement=self.wings,
         )
-        found: list[Results] = []
-
-        def find() -> Results:
-            settings = config.load(self.indexer.models.home)
-            with self.viewing() as view:
-                search = Search(view, self._embedder_of, self.reranker, settings, request)
-                found.append(search.run())
-            return found[-1]
-
-        hits, notes = self.current(find)
-        last = found[-1]
-        facts = self._facts(request, now)
-        weak, notes = last.weak or not hits, notes + last.notes
-        return replace(last, hits=hits, weak=weak, notes=notes, facts=facts)
+        current = self.current(lambda: self._search(request), lambda results: results.hits)
+        return replace(
+            current.found,
+            hits=current.hits,
+            weak=current.found.weak or not current.hits,
+            notes=current.notes + current.found.notes,
+            facts=self._facts(request, now),
+        )
 
     def show(self, id: str, *, neighbors: int = 1, source: bool = False) -> Passage:
         """A drawer with `neighbors` drawers on each side, or with all of its source."""
@@ -140,7 +139,7 @@ class Library:
                 drawers = view.around(int(id, 16), None if source else neighbors)
             return [hit for hit in drawers if self.sees(hit.wing)]
 
-        drawers, _ = self.current(find)
+        drawers = self.current(find, tuple).hits
         if not drawers:
             raise NotFoundError(
                 f"There is no drawer {id}. Its text may have changed; search again."
@@ -178,6 +177,19 @@ class Library:
             notes = [] if self.remote else self.indexer.prepare_to_read()
             with self.viewing() as view:
                 return health.status_of_wings(str(self.home), view, self.sees, notes)
+
+    def timeline(self, count: int = TOP_K, **filters: Unpack[FilterOptions]) -> "Current[Timeline]":
+        """How many of this home's sources each month has, and the newest of them."""
+        from recall.store.timeline import timeline
+
+        def find() -> "Timeline":
+            with self._local.viewing() as snapshot:
+                allowed = filtering.resolve(
+                    filtering.parse(filters), snapshot.wings, self.wings, []
+                )
+                return timeline(snapshot, allowed, count)
+
+        return self.current(find, lambda found: found.newest)
 
     def sources(self) -> Iterator[Source]:
         """Every source of this home's index with its drawers, read one at a time."""
@@ -260,13 +272,20 @@ class Library:
         with self.lock, self.store.viewing() as view:
             yield view
 
-    def current(self, find: Callable[[], Sequence[Hit]]) -> tuple[tuple[Hit, ...], list[str]]:
+    def current(
+        self, find: Callable[[], Found], hits_of: Callable[[Found], Sequence[Hit]]
+    ) -> Current[Found]:
         """What `find` gives once the index agrees with the files. A replica's are elsewhere."""
         with self.lock:
             if self.remote:
-                return tuple(find()), []
-            notes = self.indexer.prepare_to_read() + self.memory_notes()
-            return freshness.checked(self.indexer, find, notes), notes
+                return Current(found := find(), tuple(hits_of(found)), [])
+            current = freshness.checked(self.indexer, find, hits_of)
+            return replace(current, notes=current.notes + self.memory_notes())
+
+    def _search(self, request: Request) -> Results:
+        settings = config.load(self.indexer.models.home)
+        with self.viewing() as view:
+            return Search(view, self._embedder_of, self.reranker, settings, request).run()
 
     def _facts(self, request: Request, now: date | None) -> tuple[Fact, ...]:
         if self.remote:

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 from recall import home
 from recall.errors import BusyError, UnwritableError
@@ -17,18 +18,28 @@ from recall.records import Hit
 from recall.store import catalog, entries, files, vectors
 from recall.store.files import FileRecord
 
+Found = TypeVar("Found")
+
 _ROUNDS = 4  # each can bring other stale files to the top
 
 
+@dataclass(frozen=True)
+class Current(Generic[Found]):
+    found: Found
+    hits: tuple[Hit, ...]  # those of `found` that agree with their files
+    notes: list[str]
+
+
 def checked(
-    indexer: Indexer, find: Callable[[], Sequence[Hit]], notes: list[str]
-) -> tuple[Hit, ...]:
-    """What `find` gives once the files behind it are indexed as they are now.
+    indexer: Indexer, find: Callable[[], Found], hits_of: Callable[[Found], Sequence[Hit]]
+) -> Current[Found]:
+    """What `find` gives once the files behind its hits are indexed as they are now.
 
     If the index is locked or cannot be written to, the stale hits are dropped instead.
     """
+    notes = indexer.prepare_to_read()
     for attempt in range(_ROUNDS):
-        hits = find()
+        hits = hits_of(found := find())
         private = _private_conversations(indexer, hits)
         stale = _stale_files(indexer, hits, notes) | private
         if not stale or attempt == _ROUNDS - 1 or not _refresh(indexer, stale, bool(private)):
@@ -38,7 +49,7 @@ def checked(
             f"Hits from {len(stale)} files that have changed or cannot be read were left out;"
             " run `recall sync`."
         )
-    return tuple(_marked(hit) for hit in hits if hit.source not in stale)
+    return Current(found, tuple(_marked(hit) for hit in hits if hit.source not in stale), notes)
 
 
 def _private_conversations(indexer: Indexer, hits: Sequence[Hit]) -> set[str]:

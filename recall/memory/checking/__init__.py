@@ -34,10 +34,9 @@ def check(
     sees = library.narrowed(wing).sees
     facts = [it for it in Facts(library).timeline() if sees(it.wing)]
     told, is_english = list(beliefs.of_facts(facts, day_of(as_of))), drafts.is_english(lines)
-    readings: list[Reading] = []
 
-    def read() -> Sequence[Hit]:
-        """Gives the notes that it drew on, whose files must be as they were indexed."""
+    def read() -> tuple[Reading, Sequence[Hit]]:
+        """With the notes that it drew on, whose files must be as they were indexed."""
         with (index := library.indexer.databases.index).read():
             described = [it for it in properties.described(index) if sees(it.wing)]
             stated = [it for note in described if front_matter for it in beliefs.of_note(note)]
@@ -46,16 +45,18 @@ def check(
             def has_note(word: str) -> bool:
                 return any(map(sees, properties.wings_with_title(index, word)))
 
-            readings.append(Reading(knowledge, lines, has_note, is_english=is_english))
-            used = readings[-1].drawers()
-            return catalog.hits(index, [it.row for it in described if it.drawer in used])
+            reading = Reading(knowledge, lines, has_note, is_english=is_english)
+            used = reading.drawers()
+            return reading, catalog.hits(index, [it.row for it in described if it.drawer in used])
 
     with library.lock:
-        notes = library.indexer.prepare_to_read()
-        current = {None, *(hit.source for hit in freshness.checked(library.indexer, read, notes))}
-    reading = readings[-1]
-    notes += [] if is_english else [_NOT_ENGLISH]
-    notes += [] if reading.knowledge.size else [_NO_FACTS]
+        checked = freshness.checked(library.indexer, read, lambda found: found[1])
+    reading, notes = checked.found[0], checked.notes + library.memory_notes()
+    if not is_english:
+        notes.append(_NOT_ENGLISH)
+    if not reading.knowledge.size:
+        notes.append(_NO_FACTS)
+    current = {None, *(hit.source for hit in checked.hits)}
     found = [it for it in reading.findings if it.citation.source in current]
     found = sorted([*found, *citations.broken(library, lines)], key=lambda it: it.line)
     return Checked(

@@ -1,19 +1,15 @@
 """The routes of the page: its files, and hits and sources made ready to show."""
 
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from fastapi.responses import FileResponse, JSONResponse
 
 from recall.api import Recall
-from recall.records import TOP_K, Hit
-from recall.search import filters as filtering
-from recall.search.filters import FilterOptions
+from recall.records import TOP_K
 from recall.search.query import Query as ParsedQuery
 from recall.serve.web import parameters, rendering
-from recall.store.snapshot import Snapshot
-from recall.store.timeline import timeline as read_timeline
 
 STATIC = Path(__file__).with_name("static")
 REACH = 200  # drawers shown on each side of a hit; links lead on from there
@@ -72,16 +68,10 @@ def _browse(memory: Recall, asked: Browse) -> dict[str, Any]:
             "results": [],
             "notes": ["A replica has no timeline; type to search."],
         }
-    filters = filtering.parse(cast(FilterOptions, asked.given(but="top_k")))
-    reply: dict[str, Any] = {}
-
-    def find() -> list[Hit]:
-        with memory.viewing() as view:
-            assert isinstance(view, Snapshot)
-            allowed = filtering.resolve(filters, view.wings, memory.wings, [])
-            found = read_timeline(view, allowed, asked.top_k)
-        reply.update(months=found.months, sources=found.sources)
-        return found.newest
-
-    hits, notes = memory.current(find)
-    return reply | {"results": [rendering.card(hit, None) for hit in hits], "notes": notes}
+    current = memory.timeline(asked.top_k, **asked.given(but="top_k"))
+    return {
+        "months": current.found.months,
+        "sources": current.found.sources,
+        "results": [rendering.card(hit, None) for hit in current.hits],
+        "notes": current.notes,
+    }
