@@ -37,7 +37,8 @@ def context(
     """Pack the most useful passages for a task, with citations, to give to an agent."""
     with opened(context, home, remote) as memory:
         pack = memory.context(
-            *(" ".join(task), budget),
+            " ".join(task),
+            budget,
             prefer=memory.project(),
             wing=wing,
             room=room,

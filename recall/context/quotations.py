@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
-from recall.records import Hit
+from recall.records import TRAIL_SEPARATOR, Hit
 from recall.text.context import trail
 from recall.text.quoting import quote
 
@@ -38,7 +38,11 @@ class Stretch:
     @property
     def cited(self) -> str:
         first = self.drawers[0]
-        section = trail(first.title, first.heading).removeprefix(first.title).removeprefix(" > ")
+        section = (
+            trail(first.title, first.heading)
+            .removeprefix(first.title)
+            .removeprefix(TRAIL_SEPARATOR)
+        )
         citation = ", ".join(filter(None, (first.id, self.place, section)))
         return f"[{citation}]{' ' if first.speaker else chr(10)}{self.text}"
 

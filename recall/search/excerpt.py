@@ -67,7 +67,7 @@ def excerpt(text: str, query: Query, width: int) -> str:
         start = max(start, text.find(" ", start, start + lead) + 1)
     if end < len(text) and (space := text.rfind(" ", end - lead, end)) > 0:
         end = space
-    return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
 
 
 def _variety(text: str, spans: list[Span]) -> int:

@@ -44,11 +44,12 @@ def diagnose(memory: Recall, *, dismiss: bool = False) -> Diagnosis:
     doctor = _Doctor(memory)
     findings = [*_guarded("index", doctor.index)]
     for host in catalog.hosts():
-        scopes = {path: scope for scope, path in reversed([*host.files.items()])}  # may be one file
-        checks = (partial(doctor.host, host, scope) for scope in reversed(scopes.values()))
+        is_one_file = len(set(host.files.values())) == 1
+        scopes: list[Scope] = ["user"] if is_one_file else list(host.files)
+        checks = (partial(doctor.host, host, scope) for scope in scopes)
         found = [finding for check in checks for finding in _guarded(host.name, check)]
         if not found and host.files["user"].exists():
-            fix = doctor.command("connect", host.name, *["--hooks"] * bool(host.hooks))
+            fix = doctor.command("connect", host.name, *(["--hooks"] if host.hooks else []))
             found.append(Finding(host.name, True, "Not connected.", fix))
         findings += found
     findings += (
@@ -122,9 +123,10 @@ class _Doctor:
         server, hooks = setup.server(), setup.hooks()
         if not (launch := server or next(iter(hooks.values()), None)):
             return
-        words = ["connect", host.name, *["--scope", scope] * (scope != "user")]
+        flags = {"--hooks": hooks, "--read-only": launch.read_only}
+        words = ["connect", host.name, *([] if scope == "user" else ["--scope", scope])]
         words += [word for wing in launch.wings for word in ("--wing", wing)]
-        words += ["--hooks"] * bool(hooks) + ["--read-only"] * launch.read_only
+        words += [flag for flag, is_set in flags.items() if is_set]
         if faults := list(self._faults(setup, launch)):
             fix = self.command(*words, home=launch.home if _is_home(launch.home) else None)
             yield from (Finding(host.name, False, fault, fix) for fault in faults)

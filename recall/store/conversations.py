@@ -69,7 +69,8 @@ def turns(index: Index, key: str, drawers: int, *, from_end: bool) -> list[Said]
         "SELECT row, turn, printf('%016x', id), speaker, date, aside, text FROM drawers"
         " WHERE source = (SELECT id FROM sources WHERE key = ?)"
         f" ORDER BY row {'DESC' if from_end else ''} LIMIT ?",
-        *(key, drawers),
+        key,
+        drawers,
     )
     found = []
     for _, (first, *rest) in groupby(sorted(rows), lambda row: row[1]):

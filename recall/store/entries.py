@@ -47,9 +47,21 @@ def put(archive: Archive, entry: Entry) -> None:
             f"INSERT INTO entries(revision, rewritten, {_FIELDS})"
             " VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)"
             " RETURNING id",
-            *(revision, entry.key, entry.origin, entry.wing, entry.room, entry.title, entry.date),
-            *(entry.agent, entry.folder, entry.redacted, json.dumps(entry.tags), entry.text),
-            *(entry.parent, entry.subagent, entry.copy and json.dumps(asdict(entry.copy))),
+            revision,
+            entry.key,
+            entry.origin,
+            entry.wing,
+            entry.room,
+            entry.title,
+            entry.date,
+            entry.agent,
+            entry.folder,
+            entry.redacted,
+            json.dumps(entry.tags),
+            entry.text,
+            entry.parent,
+            entry.subagent,
+            entry.copy and json.dumps(asdict(entry.copy)),
         )
         _append(archive, row, revision, entry.turns)
 
@@ -82,7 +94,12 @@ def merge(archive: Archive, entry: Entry, *, updating: bool = True) -> int:
             archive.run(
                 "UPDATE entries SET revision = ?1, rewritten = iif(?2, ?1, rewritten), title = ?3,"
                 " origin = ?4, redacted = iif(?7, ?5, coalesce(?5, redacted)) WHERE id = ?6",
-                *(revision, rewritten, *heading, entry.redacted, row, bool(edited)),
+                revision,
+                rewritten,
+                *heading,
+                entry.redacted,
+                row,
+                bool(edited),
             )
         return len(new)
 
@@ -102,7 +119,8 @@ def load(archive: Archive, key: str, *, after: int = 0) -> tuple[int, Entry] | N
             rows = archive.run(
                 "SELECT position, speaker, text, time, id, tool FROM turns"
                 " WHERE entry = ? AND revision > ? ORDER BY position",
-                *(row, after if after >= rewritten else 0),
+                row,
+                after if after >= rewritten else 0,
             )
             turns = [
                 Turn(speaker, text, when and datetime.fromisoformat(when), turn_id, bool(tool))

@@ -105,15 +105,18 @@ def _save_source(index: Index, source_id: int | None, source: Source) -> int:
     saved: int = index.value(
         "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
         " SET drawers = drawers + excluded.drawers, revision = excluded.revision RETURNING id",
-        *(source_id, source.key, source.origin, document.kind, document.agent, source.wing),
-        *(
-            source.room,
-            document.title,
-            document.date,
-            len(document.drawers),
-            about,
-            source.revision,
-        ),
+        source_id,
+        source.key,
+        source.origin,
+        document.kind,
+        document.agent,
+        source.wing,
+        source.room,
+        document.title,
+        document.date,
+        len(document.drawers),
+        about,
+        source.revision,
     )
     index.run_each(
         "INSERT OR IGNORE INTO labels VALUES (?, ?, ?)",
@@ -136,8 +139,19 @@ def _insert_drawers(index: Index, source_id: int, analyzed: Analyzed) -> Iterato
         slot = vectors.claim(index, digest)
         index.run(
             "INSERT INTO drawers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(row, drawer_id, source_id, slot, drawer.heading, drawer.line_start, drawer.line_end),
-            *(drawer.turn, drawer.speaker, drawer.date, drawer.page, drawer.aside, drawer.text),
+            row,
+            drawer_id,
+            source_id,
+            slot,
+            drawer.heading,
+            drawer.line_start,
+            drawer.line_end,
+            drawer.turn,
+            drawer.speaker,
+            drawer.date,
+            drawer.page,
+            drawer.aside,
+            drawer.text,
         )
         day, speaker = (
             dates.day_number(drawer.date or document.date),

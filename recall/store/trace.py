@@ -66,7 +66,11 @@ class TraceFile:
             number = database.value(
                 "INSERT INTO entries(time, via, session, query, hits) VALUES (?, ?, ?, ?, ?)"
                 " RETURNING number",
-                *(time.time(), via, session, query, json.dumps(hits)),
+                time.time(),
+                via,
+                session,
+                query,
+                json.dumps(hits),
             )
             database.run("DELETE FROM entries WHERE number <= ?", number - MOST_ENTRIES)
 
@@ -78,7 +82,8 @@ class TraceFile:
             database.run(
                 "UPDATE entries SET opened = json_insert(opened, '$[#]', ?1)"
                 " WHERE number = ?2 AND NOT instr(opened, json_quote(?1))",
-                *(id, number),
+                id,
+                number,
             )
         return number is not None
 

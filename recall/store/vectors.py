@@ -151,7 +151,9 @@ def sound_vectors(index: Index) -> Iterator[tuple[list[bytes], NDArray[np.int8]]
         rows = index.run(
             "SELECT slot % ?1, digest, data FROM vectors JOIN slots USING (slot)"
             " WHERE slot BETWEEN ?1 * ?2 AND ?1 * ?2 + ?1 - 1 AND length(data) = ?3",
-            *(BLOCK, block, dimensions),
+            BLOCK,
+            block,
+            dimensions,
         )
         with index.decoding():
             vectors = np.frombuffer(b"".join(row[2] for row in rows), np.int8).reshape(

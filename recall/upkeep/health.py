@@ -62,7 +62,11 @@ def status_of_wings(
     wings = [wing for wing in view.wings if is_seen(wing.name)]
     sources, drawers = sum(it.sources for it in wings), sum(it.drawers for it in wings)
     return Status(
-        *(home, view.model.name if view.model else None, sources, sources, drawers),
+        home,
+        view.model.name if view.model else None,
+        sources,
+        sources,
+        drawers,
         embedded=max(0, drawers - (view.live_count - view.embedded_count)),
         gone=0,
         wings=wings,

@@ -68,7 +68,8 @@ class Setup:
             self.server_file.drop((self.host.servers, SERVER))
         for event in self.events:
             while found := next(self._handlers(event), None):
-                *group, _, _ = keys = found[0]
+                keys = found[0]
+                group = keys[:-2]
                 is_alone = len(self._groups(event)[group[-1]]["hooks"]) == 1
                 self.hooks_file.drop(group if is_alone else keys)
 

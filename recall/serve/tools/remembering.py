@@ -126,7 +126,9 @@ the query `text`), undo (change `id`, or your last), forget (hide record `id`)."
                 )
                 return reply(memory.facts.end(*which, until=until, wing=wing).to_json())
             saved = memory.facts.add(
-                *(subject or "", predicate or "", object),
+                subject or "",
+                predicate or "",
+                object,
                 since=since,
                 until=until,
                 evidence=evidence,

@@ -41,7 +41,8 @@ def to_html(text: str, marking: Marking) -> str:
 def lines_to_html(text: str, marking: Marking, first: int = 0) -> str:
     """The text as it stands. `first` is the place of its first line among those of the hit."""
     return "".join(
-        f'<span class="line{" hit" * (at in marking.hit)}">{marking.highlight(line)}\n</span>'
+        f'<span class="{"line hit" if at in marking.hit else "line"}">'
+        f"{marking.highlight(line)}\n</span>"
         for at, line in enumerate(text.split("\n"), first)
     )
 

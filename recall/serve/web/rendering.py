@@ -117,5 +117,6 @@ def _note(text: str, marking: Marking) -> str:
         if values
     )
     is_hit = marking.hit and marking.hit.start < skipped
-    properties = f'<dl class="properties{" hit" * bool(is_hit)}">{rows}</dl>' if rows else ""
+    classes = "properties hit" if is_hit else "properties"
+    properties = f'<dl class="{classes}">{rows}</dl>' if rows else ""
     return properties + to_html("\n" * skipped + text[start:], marking)

@@ -1,1 +1,1 @@
-"""Exports: what some wings hold, for another home or for reading. docs/formats.md has the format."""
+"""Exports: some wings, for another home or for reading. docs/formats.md has the format."""
