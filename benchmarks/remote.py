@@ -7,7 +7,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ from recall.reports import no_progress
 from recall.text.context import model_input
 
 SETTINGS = ("shared_buffers=1GB", "max_wal_size=4GB")
+_BUSY = "SELECT active_time FROM pg_stat_database WHERE datname = current_database()"
 _SIZE = "SELECT pg_database_size(current_database()) / 1e6::float"
 
 
@@ -74,23 +75,19 @@ def one_server() -> Iterator[Row]:
 
 
 def shards() -> Iterator[Row]:
-    with _large() as filled:
-        for count in (1, 2, 3):
-            with servers.running(1 + count, *SETTINGS) as (coordinator, *holders):
-                push = _pushed(filled, coordinator, holders)
-                with _reader(coordinator, holders) as reader:
-                    (hybrid, lexical, semantic) = medians_ms(
-                        [_searching(reader, mode=it) for it in ("hybrid", "lexical", "semantic")],
-                        corpora.questions(),
-                        rounds=1,
-                    )
-                size = max(it.run(_SIZE)[0][0] for it in holders)
-            yield Row(
-                f"Warm search on {count} shards, ms",
-                hybrid,
-                f"by keyword {lexical:.1f} ms, by vector {semantic:.1f} ms;"
-                f" first push {push:.0f} s; largest shard {size:.0f} MB",
-            )
+    queries = corpora.questions()
+    with _large() as filled, ExitStack() as stack:
+        sets = [stack.enter_context(servers.running(1 + count, *SETTINGS)) for count in (1, 2, 3)]
+        pushes = [_pushed(filled, it[0], it[1:]) for it in sets]
+        with ExitStack() as reading:
+            readers = [reading.enter_context(_reader(it[0], it[1:])) for it in sets]
+            times = medians_ms([it.search for it in readers], queries, rounds=2)
+        time.sleep(2)  # a session reports its time as it ends
+        for (_, *holders), push, ms in zip(sets, pushes, times, strict=True):
+            busy = max(it.run(_BUSY)[0][0] for it in holders) / (2 * len(queries) + 2)
+            size = max(it.run(_SIZE)[0][0] for it in holders)
+            detail = f"busiest shard {busy:.1f} ms, largest {size:.0f} MB; first push {push:.0f} s"
+            yield Row(f"Warm search, ms; shards: {len(holders)}", ms, detail)
 
 
 class _Exact:
@@ -162,6 +159,9 @@ def _reader(server: servers.Server, holders: Sequence[servers.Server] = ()) -> I
         it.add_role("reader")
         it.run("VACUUM")
     server.run("INSERT INTO recall.grants VALUES ('reader')")
+    time.sleep(2)
+    for it in holders:
+        it.run("SELECT pg_stat_reset()")
     known = corpora.KnownQueries(corpora.default_model(), corpora.questions())
     with (
         tempfile.TemporaryDirectory() as home,
