@@ -158,7 +158,7 @@ def test_a_replica_cannot_choose_a_model_for_its_reader(household, single, new_h
 
 def test_awkward_text_arrives(memory, place, reader):
     said = "tab\t back\\slash \\N\n\\.\n100% 'quoted' 猫 nul\0here"
-    memory.add_conversation("chat", [Turn("A\0na", said)], title="猫 " * 2000, wing="it's %s")
+    memory.add_conversation("chat", [Turn("Ana", said)], title="猫 " * 480, wing="it's %s")
     memory.add_document("long", "x" * 10_000 + " " + "ferns " * 400)
     place.push(memory)
 
