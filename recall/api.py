@@ -165,6 +165,12 @@ class Recall(Library):
 
         return record(self, id, verdict, query, trace)
 
+    def judged(self) -> "list[Feedback]":
+        """All feedback, a record for each query."""
+        from recall.memory.feedback import all_of
+
+        return all_of(self)
+
     def log(self, record: str | None = None, limit: int = 20) -> "list[Change]":
         """The latest changes to `memory/`, or to one record, newest first."""
         from recall.memory.history import log

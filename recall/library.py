@@ -176,7 +176,7 @@ class Library:
                 return health.status(self.indexer)
             notes = [] if self.remote else self.indexer.prepare_to_read()
             with self.viewing() as view:
-                return health.status_of_wings(str(self.home), view, self.sees, notes)
+                return health.status_of_wings(str(self.home), view, self.wings, notes)
 
     def timeline(self, count: int = TOP_K, **filters: Unpack[FilterOptions]) -> "Current[Timeline]":
         """How many of this home's sources each month has, and the newest of them."""

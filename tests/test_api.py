@@ -121,3 +121,18 @@ def test_a_confined_object_cannot_touch_the_whole_home(memory, home, tmp_path):
     assert memory.search("heron")[0].text == "The heron."
     with pytest.raises(UsageError, match="empty"):
         Recall(home, wings=[])
+
+
+def test_a_wing_is_not_confused_with_its_accented_twin(memory):
+    for wing in ("resume", "résumé", "café"):
+        memory.add_document(wing, "The heron.", wing=wing)
+    assert [hit.wing for hit in memory.search("heron", wing=["Resume"])] == ["resume"]
+    assert [hit.wing for hit in memory.search("heron", wing="cafe")] == ["café"]
+
+
+def test_a_confined_object_counts_only_its_own_wings(memory, household):
+    memory.remember("The heron.", wing="work")
+    memory.ingest(household, vectors=False)
+    work = memory.narrowed("work")
+    assert (work.status().drawers, work.status().embedded) == (1, 1)
+    assert work.search("heron").notes == []

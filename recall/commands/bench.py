@@ -20,7 +20,10 @@ def bench(
         Literal["cases", "self", "beir", "locomo", "longmemeval"], Argument(help="What to run.")
     ],
     data: Annotated[
-        Path | None, Option(metavar="PATH", help="The suite's file or folder; self needs none.")
+        Path | None,
+        Option(
+            metavar="PATH", help="The suite's file or folder. Without it, cases runs your feedback."
+        ),
     ] = None,
     baseline: Annotated[
         Path | None,
@@ -60,7 +63,7 @@ def bench(
     from recall.eval.run import Settings
     from recall.eval.summary import summarize
 
-    if (data is None) != (suite == "self"):
+    if suite != "cases" and (data is None) != (suite == "self"):
         raise UsageError(f"The suite {suite} {'takes no' if data else 'needs'} --data.")
     if model and suite == "self":
         raise UsageError("The suite self runs on your own index, which has its model.")
@@ -69,12 +72,12 @@ def bench(
     settings = Settings(top_k, limit, deep, ablate, model)
     earlier = read_json(baseline, dict) if baseline else {}
     with opened(context, home, remote) as memory, closing(ProgressBars()) as progress:
-        if data is None:
-            run = selftest.run_self(memory, settings, progress)
-        elif suite == "cases":
+        if suite == "cases":
             run = cases.run_cases(
                 memory, data, settings, progress, only=case, explain=explain, remote=remote
             )
+        elif data is None:
+            run = selftest.run_self(memory, settings, progress)
         else:
             run = labelled.run_suite(suite, data, settings, progress, remote)
     summary = summarize(run)

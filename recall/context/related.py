@@ -81,7 +81,7 @@ def _tunnels(library: Library, topic: str, wing: str) -> tuple[Tunnel, ...]:
     others = {it.name: it.drawers for it in library.visible_wings() if it.name != wing}
     if not others:
         return ()
-    least = confidence._chance_cosine(sum(others.values())) + SAME_TOPIC
+    least = confidence.chance_cosine(sum(others.values())) + SAME_TOPIC
     rooms: dict[tuple[str, str], list[Hit]] = {}
     for hit in library.nearest(topic, _TUNNEL_DEPTH, least=least, wing=others):
         rooms.setdefault((hit.wing, hit.room), []).append(hit)

@@ -21,7 +21,7 @@ from recall.search import filters
 from recall.store import conversations
 from recall.store.conversations import Said
 from recall.store.index import Index
-from recall.text import analyzer, relative_dates
+from recall.text import analyzer
 from recall.text.budget import tokens
 from recall.text.display import local_time
 from recall.text.quoting import quote
@@ -84,7 +84,7 @@ def resume(
     """
     if all and name:
         raise UsageError("Name a project or ask for all of them, not both.")
-    frame, start = Frame(budget), _first_day(since)
+    frame, start = Frame(budget), filters.parse({"since": since}).since
     with library.lock:
         notes = library.indexer.prepare_to_read()
         if agent:
@@ -153,12 +153,6 @@ def _project(library: Library, name: str | None, folder: PathLike | None) -> str
             )
         case several:
             raise UsageError(f"{name!r} could be {' or '.join(several[:RECENT])}; say which.")
-
-
-def _first_day(since: date | str | None) -> date | None:
-    if isinstance(since, str) and (it := relative_dates.find_relative_period(since, date.today())):
-        return it.start
-    return filters.parse({"since": since}).since
 
 
 def _is_wanted(thread: Thread, agent: str | None, start: date | None, session: str | None) -> bool:

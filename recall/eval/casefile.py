@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from recall import Hit
+from recall import Hit, Recall, UsageError
 from recall.api import FilterOptions
 from recall.eval.datafiles import expect, query_text, read_text, record
 
@@ -63,15 +63,33 @@ class CaseFile:
             return Path(source) == Path(os.path.normpath(self.folder / name))
         return f"/{source}".endswith(f"/{os.path.expanduser(name).removeprefix('./')}")
 
-    def forbids(self, name: str, source: str) -> bool:
+    def forbids(self, name: str, hit: Hit) -> bool:
         """Wider than `names`, so that a loosely written name is not a check that cannot fail."""
+        source = hit.source
+        if name == hit.id:
+            return True
         parts = f"/{_normal(os.path.expanduser(name)).removeprefix('./').strip('/')}/".casefold()
         within = os.path.relpath(source, self.folder) if self.folder else source
         return self.names(name, source) or parts in f"/{_normal(within)}/".casefold()
 
     def target_of(self, case: Case, hit: Hit) -> str | None:
-        met = (it for it in case.targets if not case.expect or self.names(it, hit.source))
+        met = (
+            it
+            for it in case.targets
+            if not case.expect or it == hit.id or self.names(it, hit.source)
+        )
         return next(met, None) if case.has_text(hit.text) else None
+
+
+def of_feedback(memory: Recall) -> CaseFile:
+    entries = (
+        {"id": it.id, "query": it.text, "expect": list(it.right), "forbid": list(it.wrong)}
+        for it in memory.judged()
+        if it.right or it.wrong
+    )
+    if not (cases := [_case("", entry) for entry in entries]):
+        raise UsageError("The suite cases needs --data, or some `recall feedback`.")
+    return CaseFile(None, cases)
 
 
 def load(path: Path) -> CaseFile:

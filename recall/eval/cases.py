@@ -22,7 +22,7 @@ _RIVALS = 3
 
 def run_cases(
     own: Recall,
-    path: Path,
+    path: Path | None,
     settings: Settings,
     progress: Progress,
     *,
@@ -30,7 +30,7 @@ def run_cases(
     explain: bool,
     remote: str | None = None,
 ) -> Run:
-    file = _select(casefile.load(path), only, settings.limit)
+    file = _select(casefile.load(path) if path else casefile.of_feedback(own), only, settings.limit)
     run = Run("cases", settings)
     view = run.view("cases", LEVEL, DESCRIPTION)
     run.covers(file.cases)
@@ -43,7 +43,7 @@ def run_cases(
             try:
                 results = run.ask(memory, view, question, partial(_ranking, file, case), options)
             except UsageError as error:
-                raise UsageError(f"{path}, case {case.id}: {error}") from None
+                raise UsageError(f"{path or 'Feedback'}, case {case.id}: {error}") from None
             for fault in _faults(file, case, results):
                 run.fail(f"Case {case.id} ({case.query!r}): {fault}.")
             if explain:
@@ -58,7 +58,7 @@ def _explanation(
     search = partial(memory.search, case.query, explain=True, deep=deep)
     results = search(top_k, **case.filters)
     for name in case.forbid:
-        found = [_described(hit) for hit in results if file.forbids(name, hit.source)]
+        found = [_described(hit) for hit in results if file.forbids(name, hit)]
         yield f"{name}: forbidden, and {f'found: {found[0]}' if found else 'not found'}"
     if case.nothing:
         yield "Nothing matches well." if results.weak else f"It finds {_described(results[0])}"
@@ -113,7 +113,7 @@ def _faults(file: CaseFile, case: Case, results: Results) -> Iterator[str]:
     if case.filters:  # such as a room that does not exist, which would let any case pass
         yield from (note.rstrip(".") for note in results.notes if note.startswith("There is no"))
     for name in case.forbid:
-        if any(file.forbids(name, hit.source) for hit in results):
+        if any(file.forbids(name, hit) for hit in results):
             yield f"the forbidden {name} was found"
     if case.required:
         ranking = _ranking(file, case, results)

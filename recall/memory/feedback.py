@@ -7,10 +7,14 @@ from recall.errors import UsageError
 from recall.home import real_path
 from recall.library import Library
 from recall.memory.tracing import Trace
-from recall.memory.writing import Saved, changing
+from recall.memory.writing import Saved, changing, records_of
 from recall.remembered import Feedback
 
 Verdict = Literal["right", "wrong", "missed"]
+
+
+def all_of(library: Library) -> list[Feedback]:
+    return records_of(library, Feedback)
 
 
 def record(

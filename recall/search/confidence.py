@@ -16,18 +16,20 @@ MOST_DOUBT = 0.5  # a low cosine cannot outweigh nearly all the words
 USUAL_COVERAGE = 0.2  # assumed by a search without the keyword side
 
 
-def is_weak(it: Evidence) -> bool:
-    if it.named.any() or it.query.phrases:
+def is_weak(evidence: Evidence) -> bool:
+    if evidence.named.any() or evidence.query.phrases:
         return False
-    importance = it.scan.importance
+    importance = evidence.scan.importance
     covered = (
-        importance @ it.head.holds[:, 0] / importance.sum() if it.query.terms else USUAL_COVERAGE
+        importance @ evidence.head.holds[:, 0] / importance.sum()
+        if evidence.query.terms
+        else USUAL_COVERAGE
     )
-    lead = (it.head.cosine - _chance_cosine(it.scan.size)) * it.head.embedded
-    support = covered + np.maximum(COSINE_WEIGHT * it.trust * lead, -MOST_DOUBT)
+    lead = (evidence.head.cosine - chance_cosine(evidence.scan.size)) * evidence.head.embedded
+    support = covered + np.maximum(COSINE_WEIGHT * evidence.trust * lead, -MOST_DOUBT)
     return bool(support.max() < ENOUGH_COVERAGE)
 
 
-def _chance_cosine(drawers: int) -> float:
+def chance_cosine(drawers: int) -> float:
     """The more drawers, the nearer the nearest is to any query at all."""
     return 0.06 + 0.036 * math.log(min(drawers, 10_000) + 2)

@@ -33,14 +33,14 @@ _ENGLISH = frozenset(
 )
 
 
-def scores(reranker: Reranker, it: Evidence, read: list[int]) -> Floats | None:
+def scores(reranker: Reranker, evidence: Evidence, read: list[int]) -> Floats | None:
     """Higher for the places in `read` that answer the query; the rest get the lowest of those."""
-    enough = FLUENT if _ENGLISH.isdisjoint(it.query.words) else FLUENT_BUT_FOR_JARGON
-    if reranker.familiarity(it.query.text) < enough:
+    enough = FLUENT if _ENGLISH.isdisjoint(evidence.query.words) else FLUENT_BUT_FOR_JARGON
+    if reranker.familiarity(evidence.query.text) < enough:
         return None
-    hits = it.scan.hits(it.head.handle[read])
+    hits = evidence.scan.hits(evidence.head.handle[read])
     passages = [model_input(hit.title, hit.heading, hit.speaker, hit.text) for hit in hits]
-    logits = np.array(reranker.score(it.query.text, passages))
-    values = np.zeros(it.size)
+    logits = np.array(reranker.score(evidence.query.text, passages))
+    values = np.zeros(evidence.size)
     values[read] = logits - logits.min()
     return WEIGHT * values

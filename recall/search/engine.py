@@ -9,7 +9,7 @@ from recall.config import Config
 from recall.embed import Embedder, Reranker, Vectors
 from recall.errors import ModelUnavailableError
 from recall.records import Hit, Results
-from recall.search import confidence, deep, expansion, head, signals
+from recall.search import confidence, deep, expansion, fusion, head, signals
 from recall.search import filters as filtering
 from recall.search.evidence import Evidence
 from recall.search.query import Query
@@ -32,30 +32,27 @@ class Search:
 
     def run(self) -> Results:
         request = self.request
-        self.notes += self.view.shortcomings()
+        self.notes += self.view.shortcomings(request.confinement)
         vector, trust = self._embed_query()
-        query, scan = self._start_scan(vector, by_keyword=request.mode != "semantic" or not trust)
+        query, scan = self._scan(vector, trust)  # BM25 and cosines, within the filters
 
-        # Look deeper only if one source or a phrase leaves the page short.
-        depth = max(head.DEPTH, request.top_k)
-        while True:
+        for depth in head.depths(request.top_k):
             if query.phrases:
                 scan.require(query.required_terms, query.has_phrases_in, depth)
             leaders = scan.leaders(depth)
-            evidence = head.gather(request, query, scan, leaders, trust, depth)
+            fused = fusion.fuse([leaders.keyword, leaders.vector], weights=[1.0, trust])
+            evidence = head.gather(request, query, scan, leaders, fused, trust, depth)
             if not evidence.size:
                 return Results(query.text, (), True, self.notes)
-            parts = self._score(evidence)
-            chosen = head.best(evidence, parts, request.top_k, request.per_source)
-            exhausted = len(leaders.keyword) < depth and len(leaders.vector) < depth
-            if len(chosen) == request.top_k or exhausted:
+            scores = self._score(evidence)
+            chosen = head.best(evidence, scores, request.top_k, request.per_source)
+            if len(chosen) == request.top_k or leaders.are_fewer_than(depth):
                 break
-            depth *= 4
 
-        if request.deep and (reading := self._read_closely(evidence, parts)) is not None:
-            parts["deep"] = reading
-            chosen = head.best(evidence, parts, request.top_k, request.per_source)
-        hits = self._hits(evidence, parts, chosen)
+        if request.deep and (reading := self._read_closely(evidence, scores)) is not None:
+            scores["deep"] = reading
+            chosen = head.best(evidence, scores, request.top_k, request.per_source)
+        hits = self._hits(evidence, scores, chosen)
         return Results(query.text, hits, confidence.is_weak(evidence), self.notes)
 
     def _embed_query(self) -> tuple[Vectors | None, float]:
@@ -74,29 +71,27 @@ class Search:
             self.notes.append(f"{error}, so this search was by keyword only; try `recall sync`.")
             return None, 0.0
 
-    def _start_scan(self, vector: Vectors | None, *, by_keyword: bool) -> tuple[Query, Scan]:
+    def _scan(self, vector: Vectors | None, trust: float) -> tuple[Query, Scan]:
+        """With the query as it was scanned for: widened by synonyms and near spellings."""
         view, request = self.view, self.request
         query, filters = request.query, request.filters
         if filters.wings or filters.rooms or request.confinement:
             filters = filtering.resolve(filters, view.wings, request.confinement, self.notes)
-        if not by_keyword:
+        if request.mode == "semantic" and trust:
             return replace(query, terms={}), view.scan({}, vector, filters)
         if "synonyms" not in request.without:
             query = expansion.with_synonyms(query, self.config.synonyms)
         scan = view.scan(query.terms, vector, filters)
-        if "spelling" in request.without or query.phrases or scan.is_known.all():
+        if "spelling" in request.without:
             return query, scan
-        unknown = {
-            term for term, known in zip(query.terms, scan.is_known, strict=True) if not known
-        }
-        if mended := expansion.corrections(scan, query, unknown, self._is_a_word):
-            told = () if request.confinement else mended  # it would tell of other wings' words
+        if not (mended := expansion.corrections(scan, query, self._is_a_word)):
+            return query, scan
+        if not request.confinement:  # or else it would tell of other wings' words
             self.notes += (
-                f"Nothing holds {it!r}, so a near spelling was tried too." for it in told
+                f"Nothing holds {it!r}, so a near spelling was tried too." for it in mended
             )
-            query = query.also(" ".join(mended.values()), expansion.CORRECTION_WEIGHT)
-            scan = view.scan(query.terms, vector, filters)
-        return query, scan
+        query = query.also(" ".join(mended.values()), expansion.CORRECTION_WEIGHT)
+        return query, view.scan(query.terms, vector, filters)
 
     def _is_a_word(self, word: str) -> bool:
         """A model that tells words from gibberish serves as a dictionary."""
@@ -105,37 +100,32 @@ class Search:
             return False
         try:
             familiarity = self.embedder_of(model.name).familiarity
-            return familiarity(word) == 1 > familiarity(_GIBBERISH)
+            return familiarity(word) == 1 and familiarity(_GIBBERISH) < 1
         except ModelUnavailableError:
             return False
 
     def _score(self, evidence: Evidence) -> dict[str, Floats]:
         if self.request.mode == "semantic" and evidence.trust:
             return {"cosine": evidence.head.cosine}
-        return {
-            signal.__name__: weight * values
-            for signal, weight in signals.WEIGHTS.items()
-            if signal.__name__ not in self.request.without
-            and (values := signal(evidence)) is not None
-        }
+        return signals.weighted(evidence, self.request.without)
 
-    def _read_closely(self, evidence: Evidence, parts: dict[str, Floats]) -> Floats | None:
+    def _read_closely(self, evidence: Evidence, scores: dict[str, Floats]) -> Floats | None:
         per_source = self.request.per_source and max(self.request.per_source, deep.PER_SOURCE)
-        read = head.best(evidence, parts, max(deep.READ, self.request.top_k), per_source)
+        read = head.best(evidence, scores, max(deep.READ, self.request.top_k), per_source)
         try:
-            if (scores := deep.scores(self.reranker, evidence, read)) is None:
+            if (reading := deep.scores(self.reranker, evidence, read)) is None:
                 self.notes.append("The deep model knows only English, so it stood aside.")
         except ModelUnavailableError as error:
             self.notes.append(f"{error}, so this search was not a deep one.")
             return None
-        return scores
+        return reading
 
     def _hits(
-        self, evidence: Evidence, parts: dict[str, Floats], chosen: list[int]
+        self, evidence: Evidence, scores: dict[str, Floats], chosen: list[int]
     ) -> tuple[Hit, ...]:
-        table = np.array(list(parts.values()), np.float64)[:, chosen].T
+        table = np.array(list(scores.values()), np.float64)[:, chosen].T
         hits = evidence.scan.hits(evidence.head.handle[chosen], table.sum(axis=1).round(4).tolist())
         if self.request.explain:
-            shown = (dict(zip(parts, row, strict=True)) for row in table.round(4).tolist())
+            shown = (dict(zip(scores, row, strict=True)) for row in table.round(4).tolist())
             hits = [replace(hit, explain=it) for hit, it in zip(hits, shown, strict=True)]
         return tuple(hits)

@@ -26,10 +26,11 @@ def with_synonyms(query: Query, synonyms: Lists) -> Query:
     return query
 
 
-def corrections(
-    scan: Scan, query: Query, unknown: set[str], is_a_word: Callable[[str], bool]
-) -> dict[str, str]:
+def corrections(scan: Scan, query: Query, is_a_word: Callable[[str], bool]) -> dict[str, str]:
     """For words whose terms no drawer holds, a spelling one error away with the commonest stem."""
+    if query.phrases or scan.is_known.all():
+        return {}
+    unknown = {term for term, known in zip(query.terms, scan.is_known, strict=True) if not known}
     suspects = [
         word
         for word in dict.fromkeys(query.words)
@@ -39,8 +40,10 @@ def corrections(
         and word not in STOP_WORDS
         if analyzer.stem(word) in unknown and not is_a_word(word)
     ]
+    if len(suspects) > _MOST_CORRECTIONS:
+        return {}
     found = {}
-    for word in suspects if len(suspects) <= _MOST_CORRECTIONS else ():
+    for word in suspects:
         variants = sorted(set(_one_error_from(word)))
         by_term = dict(zip(analyzer.stems(variants), variants, strict=True))
         if term := scan.commonest(by_term):

@@ -9,7 +9,7 @@ from typing import TypedDict, get_args
 from recall.errors import UsageError
 from recall.records import Filters, Kind
 from recall.reports import WingSummary
-from recall.text import analyzer, dates, markup
+from recall.text import analyzer, dates, markup, relative_dates
 
 Names = str | Iterable[str] | None
 Day = date | str | None
@@ -32,14 +32,17 @@ class FilterOptions(TypedDict, total=False):
 
 def parse(options: FilterOptions) -> Filters:
     """A month or a year stands for its first day in `since` and for its last in `until`."""
-    for name in options.keys() - FilterOptions.__annotations__:
-        raise UsageError(_unknown("option", name, FilterOptions.__annotations__))
+    if unknown := options.keys() - FilterOptions.__annotations__:
+        raise UsageError(_unknown("option", min(unknown), FilterOptions.__annotations__))
     first, last = _period("since", options.get("since")), _period("until", options.get("until"))
     if first and last and first.start > last.end:
         raise UsageError(f"since ({first.start}) is after until ({last.end}).")
     kinds = tuple(kind.lower() for kind in names(options.get("kind")))
-    for kind in set(kinds).difference(get_args(Kind)):
-        raise UsageError(f"The kind must be one of {', '.join(get_args(Kind))}, not {kind!r}.")
+    if unknown := set(kinds).difference(get_args(Kind)):
+        raise UsageError(
+            f"The kind must be one of {', '.join(get_args(Kind))}, not {min(unknown)!r};"
+            " a note's own kind is `where kind=...`."
+        )
     return Filters(
         wings=names(options.get("wing")),
         rooms=names(options.get("room")),
@@ -97,9 +100,13 @@ def existing_wings(wanted: Collection[str], known: Collection[str]) -> tuple[str
     return _same(wanted, known)
 
 
-def _same(wanted: Iterable[str], known: Iterable[str]) -> tuple[str, ...]:
-    folded = set(map(analyzer.fold, wanted))
-    return tuple(sorted(name for name in known if analyzer.fold(name) in folded))
+def _same(wanted: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
+    """Accents are overlooked only if need be, so that `resume` does not also bring `résumé`."""
+    found: set[str] = set()
+    for name in wanted:
+        alike = [it for it in known if analyzer.fold(it) == analyzer.fold(name)]
+        found.update([it for it in alike if it.casefold() == name.casefold()] or alike)
+    return tuple(sorted(found))
 
 
 def _unknown(what: str, name: str, known: Collection[str]) -> str:
@@ -112,7 +119,8 @@ def _period(option: str, day: Day) -> dates.Period | None:
     if day is None:
         return None
     try:
-        period = dates.find_period(str(day).strip())
+        text = str(day).strip()
+        period = dates.find_period(text) or relative_dates.find_relative_period(text, date.today())
     except ValueError as error:
         raise UsageError(f"The date for {option}, {error}.") from None
     if period is None or period.yearly:

@@ -1,10 +1,12 @@
 """The head of a search: choosing the few drawers that are scored in full, and the best of them."""
 
+import itertools
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
-from recall.search import expansion, fusion
+from recall.search import expansion
 from recall.search.evidence import Evidence
 from recall.search.query import Query
 from recall.search.request import Request
@@ -17,12 +19,23 @@ LENDERS = 10  # the best fused drawers, whose neighbouring turns join them
 MISSPELT_NAME = 0.7  # of an exact name's weight
 
 
+def depths(top_k: int) -> Iterator[int]:
+    """The first usually does. One source or a phrase can leave the page short."""
+    return (max(DEPTH, top_k) * 4**step for step in itertools.count())
+
+
 def gather(
-    request: Request, query: Query, scan: Scan, leaders: Leaders, trust: float, depth: int
+    request: Request,
+    query: Query,
+    scan: Scan,
+    leaders: Leaders,
+    fused: tuple[Positions, Floats],
+    trust: float,
+    depth: int,
 ) -> Evidence:
     """The best by RRF, the turns beside the very best, and the sources that the query names."""
-    handles, fused = fusion.fuse([leaders.keyword, leaders.vector], [1.0, trust])
-    head = handles[np.lexsort((scan.ids(handles), -fused))[: int(depth * FUSED)]]
+    handles, votes = fused
+    head = handles[np.lexsort((scan.ids(handles), -votes))[: int(depth * FUSED)]]
     named, sureness = head[:0], 0.0
     if query.terms:
         named, sureness = _named(query, scan, misspelt="spelling" not in request.without)

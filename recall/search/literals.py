@@ -20,18 +20,22 @@ _LOOSE_SPACE = regex.compile(f"(?<={_SYLLABLE}) | (?={_SYLLABLE})")
 _SYLLABLE_PAIR = regex.compile(_SYLLABLE * 2)
 
 
-def holding(it: Evidence) -> Mask:
+def holding(evidence: Evidence) -> Mask:
     """Which drawers of the head hold a literal that makes up most of the query."""
-    found, head, importance = np.zeros(it.size, np.bool_), it.head, it.scan.importance
-    for literal in dict.fromkeys(_literals(it.query)):
+    found, head, importance = (
+        np.zeros(evidence.size, np.bool_),
+        evidence.head,
+        evidence.scan.importance,
+    )
+    for literal in dict.fromkeys(_literals(evidence.query)):
         its_terms = weighted_terms(literal)
-        rows = {row: term for row, term in enumerate(it.query.terms) if term in its_terms}
+        rows = {row: term for row, term in enumerate(evidence.query.terms) if term in its_terms}
         needed = [row for row, term in rows.items() if not _SYLLABLE_PAIR.fullmatch(term)]
         suspects = np.flatnonzero(head.holds[needed, 0].all(axis=0))
         if len(suspects) and importance[list(rows)].sum() > importance.sum() / 2:
             order = np.lexsort((head.id[suspects], -head.keyword[suspects]))
             suspects = suspects[order[:_MOST_READ]]
-            hits = it.scan.hits(head.handle[suspects])
+            hits = evidence.scan.hits(head.handle[suspects])
             texts = (f"{trail(hit.title, hit.heading)} {hit.text}" for hit in hits)
             found[suspects] |= [_stands_in(_plain(literal), _plain(text)) for text in texts]
     return found

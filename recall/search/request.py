@@ -31,5 +31,7 @@ class Request:
             )
         if self.top_k < 1 or self.per_source < 0:
             raise UsageError("top_k must be 1 or more, and per_source 0 or more.")
-        for name in self.without.difference(SIGNALS):
-            raise UsageError(f"There is no signal {name!r}; there are {', '.join(SIGNALS)}.")
+        if unknown := self.without.difference(SIGNALS):
+            raise UsageError(
+                f"There is no signal {min(unknown)!r}; there are {', '.join(SIGNALS)}."
+            )

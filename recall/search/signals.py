@@ -5,7 +5,7 @@ who spoke only ever lower a turn, so that in a mixed index they give chats no ed
 The weights were fitted together; docs/benchmarks.md has the method and what each is worth.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 
@@ -28,79 +28,83 @@ _FADING_DAYS = 10
 _YEAR = 365.2425
 
 
-def keywords(it: Evidence) -> Values:
+def keywords(evidence: Evidence) -> Values:
     """Its BM25."""
-    return it.head.keyword / it.keyword_unit
+    return evidence.head.keyword / evidence.keyword_unit
 
 
-def meaning(it: Evidence) -> Values:
+def meaning(evidence: Evidence) -> Values:
     """Its cosine with the query."""
-    return it.closeness
+    return evidence.closeness
 
 
-def source_keywords(it: Evidence) -> Values:
+def source_keywords(evidence: Evidence) -> Values:
     """The BM25 of its whole source."""
-    scores = it.head.keyword_of_source
-    return scores * (it.keyword_trust / (scores.max() or 1))
+    scores = evidence.head.keyword_of_source
+    return scores * (evidence.keyword_trust / (scores.max() or 1))
 
 
-def source_meaning(it: Evidence) -> Values:
+def source_meaning(evidence: Evidence) -> Values:
     """The best cosine in its source."""
-    return None if it.closeness is None else it.best_in_source(it.closeness)
+    return None if evidence.closeness is None else evidence.best_in_source(evidence.closeness)
 
 
-def coverage(it: Evidence) -> Values:
+def coverage(evidence: Evidence) -> Values:
     """How much of the query it holds, or is held just around it."""
-    nearness = np.where(it.is_turn, _TURN_NEARNESS, _PASSAGE_NEARNESS)
-    held = it.scan.importance @ (it.head.holds * nearness).max(axis=1)
-    return np.asarray(held * (it.keyword_trust / it.findable))
+    nearness = np.where(evidence.is_turn, _TURN_NEARNESS, _PASSAGE_NEARNESS)
+    held = evidence.scan.importance @ (evidence.head.holds * nearness).max(axis=1)
+    return np.asarray(held * (evidence.keyword_trust / evidence.findable))
 
 
-def reply(it: Evidence) -> Values:
+def reply(evidence: Evidence) -> Values:
     """It follows a question that matches."""
-    asked = it.head.follows_question
-    return asked * it.head.keyword_before / it.keyword_unit if asked.any() else None
+    asked = evidence.head.follows_question
+    return asked * evidence.head.keyword_before / evidence.keyword_unit if asked.any() else None
 
 
-def opening(it: Evidence) -> Values:
+def opening(evidence: Evidence) -> Values:
     """It opens a conversation, which is where the subject is stated."""
-    return it.head.opens & it.is_turn if it.is_turn.any() else None
+    return evidence.head.opens & evidence.is_turn if evidence.is_turn.any() else None
 
 
-def substance(it: Evidence) -> Values:
+def substance(evidence: Evidence) -> Values:
     """Against short turns, which BM25 favours although they say little."""
-    if not it.is_turn.any():
+    if not evidence.is_turn.any():
         return None
-    return np.asarray(it.is_turn * np.log(np.minimum((it.head.length + 5) / _FULL_TURN, 1)))
+    return np.asarray(
+        evidence.is_turn * np.log(np.minimum((evidence.head.length + 5) / _FULL_TURN, 1))
+    )
 
 
-def speaker(it: Evidence) -> Values:
+def speaker(evidence: Evidence) -> Values:
     """Against the other speakers of a conversation in which one is asked about by name."""
-    if not it.is_turn.any():
+    if not evidence.is_turn.any():
         return None
-    codes = set(map(speaker_code, it.query.words)) - _ROLES
+    codes = set(map(speaker_code, evidence.query.words)) - _ROLES
     first_names = {code >> FIRST_NAME_SHIFT for code in codes}
-    spoke = (it.head.speaker >> FIRST_NAME_SHIFT).tolist()
+    spoke = (evidence.head.speaker >> FIRST_NAME_SHIFT).tolist()
     named = np.array([name in first_names for name in spoke], np.float64)
-    return named - it.best_in_source(named) if named.any() else None
+    return named - evidence.best_in_source(named) if named.any() else None
 
 
-def first_person(it: Evidence) -> Values:
+def first_person(evidence: Evidence) -> Values:
     """Against an assistant's turns when people ask about themselves."""
-    words = set(it.query.words)
+    words = set(evidence.query.words)
     if words.isdisjoint(("i", "me", "my")) or not words.isdisjoint(("you", "your")):
         return None
-    return np.where((it.head.speaker == _ASSISTANT) | (it.head.aside & it.is_turn), -1.0, 0.0)
+    return np.where(
+        (evidence.head.speaker == _ASSISTANT) | (evidence.head.aside & evidence.is_turn), -1.0, 0.0
+    )
 
 
-def aside(it: Evidence) -> Values:
+def aside(evidence: Evidence) -> Values:
     """Against tools' output and front matter, which rank below what people said and wrote."""
-    return np.where(it.head.aside, -1.0, 0.0) if it.head.aside.any() else None
+    return np.where(evidence.head.aside, -1.0, 0.0) if evidence.head.aside.any() else None
 
 
-def date(it: Evidence) -> Values:
+def date(evidence: Evidence) -> Values:
     """It is from the time that the query names. Events are told after they happen, not before."""
-    period, day = it.query.period, it.head.day
+    period, day = evidence.query.period, evidence.head.day
     if period is None:
         return None
     start, end = period.start.toordinal(), period.end.toordinal()
@@ -109,20 +113,20 @@ def date(it: Evidence) -> Values:
     return np.asarray(np.exp(-gap / _FADING_DAYS) * (day > 0))
 
 
-def name(it: Evidence) -> Values:
+def name(evidence: Evidence) -> Values:
     """The query is its source's title or alias, give or take a typing error."""
-    return it.named if it.named.any() else None
+    return evidence.named if evidence.named.any() else None
 
 
-def verbatim(it: Evidence) -> Values:
+def verbatim(evidence: Evidence) -> Values:
     """It holds a short query, or the identifier that is most of one, just as it was typed."""
-    found = literals.holding(it)
+    found = literals.holding(evidence)
     return found if found.any() else None
 
 
-def project(it: Evidence) -> Values:
+def project(evidence: Evidence) -> Values:
     """It is in the wing that the caller works in."""
-    return it.preferred
+    return evidence.preferred
 
 
 WEIGHTS: dict[Callable[[Evidence], Values], float] = {
@@ -142,3 +146,13 @@ WEIGHTS: dict[Callable[[Evidence], Values], float] = {
     verbatim: 9.0,
     project: 1.5,  # set, not fitted: enough to settle a close call, and no more
 }
+
+
+def weighted(evidence: Evidence, without: Collection[str]) -> dict[str, Floats]:
+    """Each signal that applies, by its name. With none, all drawers are equal."""
+    scores = {
+        signal.__name__: weight * values
+        for signal, weight in WEIGHTS.items()
+        if signal.__name__ not in without and (values := signal(evidence)) is not None
+    }
+    return scores or {"nothing": np.zeros(evidence.size)}

@@ -25,6 +25,9 @@ class Leaders:
     vector: Positions
     cosines: NDArray[np.float32]  # of `vector`
 
+    def are_fewer_than(self, depth: int) -> bool:
+        return len(self.keyword) < depth and len(self.vector) < depth
+
 
 @dataclass(frozen=True)
 class Candidates:
@@ -110,8 +113,11 @@ class View(Protocol):
     @property
     def wings(self) -> list[WingSummary]: ...
 
-    def shortcomings(self) -> list[str]:
-        """What a reader should be told about this state of the store."""
+    def counts(self, wings: Collection[str]) -> tuple[int, int]:
+        """The drawers of those wings, or with none of all, and how many of them have a vector."""
+
+    def shortcomings(self, wings: Collection[str] = ()) -> list[str]:
+        """What a reader of those wings should be told about this state of the store."""
 
     def scan(
         self, terms: Mapping[str, float], vector: NDArray[np.float32] | None, filters: Filters

@@ -3,17 +3,18 @@
 They are indexed by position: the segments' drawers end to end, dead ones included.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from functools import cached_property
+from typing import Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recall.records import Filters, Hit
+from recall.records import Filters, Kind
 from recall.reports import WingSummary
 from recall.store import bm25, catalog, quantize, segments, selection, vectors
 from recall.store.index import Index
-from recall.store.protocol import Mask, Positions, Scan
+from recall.store.protocol import Mask, Positions
 
 _Signs = tuple[int, NDArray[np.uint64]]  # with their generation
 
@@ -24,7 +25,7 @@ class Snapshot:
     """Use it only in a read transaction for which `current` returned it."""
 
     @classmethod
-    def current(cls, index: Index, last: "Snapshot | None") -> "Snapshot":
+    def current(cls, index: Index, last: Self | None) -> Self:
         """`last` if it still holds, or else a new snapshot that reads only what has changed."""
         epoch, generation = index.get("epoch"), index.get("generation")
         if last and (last.index is not index or last.epoch != epoch):
@@ -35,7 +36,7 @@ class Snapshot:
         with index.decoding():
             return cls(index, epoch, generation, last)
 
-    def __init__(self, index: Index, epoch: int, generation: int, last: "Snapshot | None") -> None:
+    def __init__(self, index: Index, epoch: int, generation: int, last: Self | None) -> None:
         self.index, self.epoch, self.generation = index, epoch, generation
         self.model = vectors.model_of(index)
         self.dimensions: int = index.get("dimensions") or 0
@@ -137,25 +138,24 @@ class Snapshot:
     def slots_in_use(self) -> Mask:
         return self.slots_of(self.live)
 
-    def shortcomings(self) -> list[str]:
-        if not self.live_count:
+    def counts(self, wings: Collection[str]) -> tuple[int, int]:
+        if not wings:
+            return self.live_count, self.embedded_count
+        folded = set(map(str.casefold, wings))
+        spelt = tuple(it.name for it in self.wings if it.name.casefold() in folded)
+        held = self.allowed(Filters(wings=spelt or tuple(wings), kinds=get_args(Kind)))
+        return int(np.count_nonzero(held)), int(np.count_nonzero(held & self.embedded))
+
+    def shortcomings(self, wings: Collection[str] = ()) -> list[str]:
+        drawers, embedded = self.counts(wings)
+        if not drawers:
             return [f"Nothing is indexed in {self.index.path.parent}; run `recall ingest FOLDER`."]
-        if missing := self.live_count - self.embedded_count:
+        if missing := drawers - embedded:
             return [
-                f"{missing} of {self.live_count} drawers have no vectors yet and are found by"
+                f"{missing} of {drawers} drawers have no vectors yet and are found by"
                 " keyword only; `recall sync` makes them."
             ]
         return []
-
-    def scan(
-        self, terms: Mapping[str, float], vector: NDArray[np.float32] | None, filters: Filters
-    ) -> Scan:
-        from recall.store.scan import IndexScan  # which imports this module
-
-        return IndexScan(self, terms, vector, filters)
-
-    def around(self, drawer_id: int, reach: int | None) -> list[Hit]:
-        return catalog.around(self.index, drawer_id, reach)
 
     def slots_of(self, drawers: Mask) -> Mask:
         """The slots that hold those drawers' vectors."""

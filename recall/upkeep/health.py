@@ -1,7 +1,7 @@
 """What a home holds, and whether it is whole."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Collection
 
 from recall.errors import DamagedError
 from recall.ingest import roots, tally
@@ -10,6 +10,7 @@ from recall.ingest.intake import Intake
 from recall.ingest.mirror import mirror
 from recall.ingest.walk import is_reachable
 from recall.reports import Remark, RootSummary, Status, Verification, no_progress
+from recall.search.filters import is_among
 from recall.store import audit, catalog, entries, files, trace
 from recall.store.protocol import View
 from recall.store.snapshot import Snapshot
@@ -55,26 +56,24 @@ def status(indexer: Indexer) -> Status:
         )
 
 
-def status_of_wings(
-    home: str, view: View, is_seen: Callable[[str], bool], notes: list[str]
-) -> Status:
+def status_of_wings(home: str, view: View, chosen: Collection[str], notes: list[str]) -> Status:
     """For a replica or a confined reader, who is told of no file and no other wing."""
-    wings = [wing for wing in view.wings if is_seen(wing.name)]
-    sources, drawers = sum(it.sources for it in wings), sum(it.drawers for it in wings)
+    wings = [wing for wing in view.wings if is_among(wing.name, chosen)]
+    sources, (drawers, embedded) = sum(it.sources for it in wings), view.counts(chosen)
     return Status(
-        home,
-        view.model.name if view.model else None,
-        sources,
-        sources,
-        drawers,
-        embedded=max(0, drawers - (view.live_count - view.embedded_count)),
+        home=home,
+        model=view.model.name if view.model else None,
+        files=sources,
+        sources=sources,
+        drawers=drawers,
+        embedded=embedded,
         gone=0,
         wings=wings,
         roots=[],
         skipped=[],
         warnings=[],
         redacted=[],
-        notes=notes + view.shortcomings(),
+        notes=notes + view.shortcomings(chosen),
     )
 
 

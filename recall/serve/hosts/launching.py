@@ -34,7 +34,7 @@ class Launch:
         options = [("--home", self.home), ("--agent", self.agent)]
         options += (("--wing", wing) for wing in self.wings)
         given = (word for option, value in options if value for word in (option, value))
-        return [*self.program, subcommand, *given, *["--read-only"] * self.read_only]
+        return [*self.program, subcommand, *given, *(["--read-only"] if self.read_only else [])]
 
     def server(self) -> dict[str, Any]:
         command, *arguments = self.words("mcp")

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -113,7 +113,11 @@ class ReplicaView:
         self.live_count, self.embedded_count = sum(it.drawers for it in rooms), embedded.total()
         length = sum(it.length for it in rooms)
         self._corpus = Corpus(
-            *(server, shards, self.live_count, embedded, self.model),
+            server,
+            shards,
+            self.live_count,
+            embedded,
+            self.model,
             drawer_length=length / max(1, self.live_count),
             source_length=length / max(1, sum(it.worded for it in rooms)),
         )
@@ -128,12 +132,18 @@ class ReplicaView:
             for wing, its in rooms.items()
         ]
 
-    def shortcomings(self) -> list[str]:
-        if not self.live_count:
+    def counts(self, wings: Collection[str]) -> tuple[int, int]:
+        folded = set(map(str.casefold, wings))
+        rooms = [row for row in self._rooms if not wings or row[0].casefold() in folded]
+        return sum(row[3] for row in rooms), sum(row[4] for row in rooms)
+
+    def shortcomings(self, wings: Collection[str] = ()) -> list[str]:
+        drawers, embedded = self.counts(wings)
+        if not drawers:
             return [f"Nothing that you may read has been pushed to {self.server.address}."]
-        if missing := self.live_count - self.embedded_count:
+        if missing := drawers - embedded:
             return [
-                f"{missing} of {self.live_count} drawers were pushed without vectors and are found"
+                f"{missing} of {drawers} drawers were pushed without vectors and are found"
                 " by keyword only."
             ]
         return []

@@ -134,7 +134,13 @@ class ReplicaScan:
         places[(places < source) | (places > source_end)] = -1
         holds = self._keyword.counts(places.ravel(), places.ravel()) > 0
         return Candidates(
-            *(handles, ids, source, day, speaker, length, aside > 0),
+            handles,
+            ids,
+            source,
+            day,
+            speaker,
+            length,
+            aside > 0,
             opens=handles == source,
             follows_question=follows > 0,
             keyword=self._keyword.of_drawers(handles),
