@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import re
 import sys
 
 from recall.errors import RecallError, UsageError
@@ -29,6 +30,7 @@ def run(arguments: list[str]) -> int:
         if status == INTERRUPTED:
             warn("Interrupted. Nothing is lost: the same command picks up from here.")
         return status
+    message = re.sub(r"(://[^\s:/@]*:)\S*(?=@)|(password=)[^\s&]*", r"\1\2***", message)  # of a URL
     is_help = message.startswith("Usage:")  # of a group that was given no command
     warn(message if is_help else f"recall: {' '.join(message.splitlines())}")
     return status

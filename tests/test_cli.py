@@ -104,3 +104,28 @@ def test_a_legacy_console_does_not_crash(run, spawn, vault):
     env = {**os.environ, "PYTHONIOENCODING": "cp1252"}
     assert b"fox" in spawn("search", "fox", env=env).communicate()[0]
     assert "Лиса 🦊".encode() in spawn("search", "fox", "--json", env=env).communicate()[0]
+
+
+def test_a_usage_error_repeats_no_password(run):
+    failed = run("status", "postgresql://ana:hunter2@db/team?password=hunter2")
+    assert failed.status == 2
+    assert "postgresql://ana:***@db" in failed.err
+    assert "hunter2" not in failed.err
+
+
+def test_the_help_fits_a_screen_and_starts_with_search(run):
+    lines = run("--help").out.splitlines()
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+    assert lines[4].split()[:2] == ["Find", "search"]
+
+
+def test_the_shell_completes_commands_and_options(spawn):
+    def completed(line):
+        words = {"COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
+        process = spawn(env={**os.environ, **words, "_RECALL_COMPLETE": "complete_bash"}, text=True)
+        return process.communicate(timeout=60)[0].split()
+
+    assert completed("recall rem") == ["remember"]
+    assert completed("recall search --to") == ["--top-k"]
+    assert completed("recall connect cod") == ["codex"]

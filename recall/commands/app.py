@@ -19,7 +19,7 @@ OVERVIEW = {
         "context.context context.resume": "A cited pack for a task; where work stopped",
     },
     "Index": {
-        "indexing.init indexing.ingest": "Find your notes and conversations, or name them",
+        "indexing.init indexing.ingest": "Find notes and conversations, or name them",
         "indexing.sync indexing.watch": "Bring the index up to date, or keep it so",
         "indexing.status indexing.sources": "What is indexed, and from where",
     },
@@ -32,7 +32,7 @@ OVERVIEW = {
         "hosts.connect agents.mcp agents.hook": "Agents",
         "serving.serve sharing.push": "A web page and REST; a team, on PostgreSQL",
     },
-    "Look after": {
+    "Keep": {
         "safekeeping.forget hosts.trace": "Erase for good; see what agents were told",
         "safekeeping.backup safekeeping.restore": "Copy what cannot be made again",
         "safekeeping.export safekeeping.import": "Move wings, as JSON Lines or Markdown",
@@ -49,12 +49,14 @@ MODULES = {
 
 
 class _ByTask(TyperGroup):
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        formatter.write("\n")
         for task, lines in OVERVIEW.items():
-            formatter.write(f"{task}:\n")
-            for line, summary in lines.items():
+            for number, (line, summary) in enumerate(lines.items()):
                 names = ", ".join(command.partition(".")[2] for command in line.split())
-                formatter.write(f"  {names:<24}  {summary}\n")
+                formatter.write(f"{'' if number else task:<10}{names:<23}  {summary}\n")
+        options = (option.opts[0] for option in self.get_params(ctx))
+        formatter.write(f"\nOptions: {', '.join(options)}\n")
 
 
 def recall(

@@ -1,7 +1,7 @@
 """Where in a hit the query matched, for showing it in little space."""
 
-import re
 from bisect import bisect_left
+from itertools import filterfalse
 
 import regex
 
@@ -19,11 +19,7 @@ def matches(text: str, query: Query) -> list[Span]:
     """The spans that match a term, in order and without overlaps."""
     wanted = {term for term in query.terms if not term.endswith(analyzer.PREFIX_MARK)}
     spans: list[Span] = []
-    # A stem starts as its word does, which spares analyzing most of the text.
-    starts = re.compile(
-        "|".join(sorted({re.escape(it[:-1][:3] or it) for it in wanted})), re.IGNORECASE
-    )
-    for chunk in {it for it in text.split() if starts.search(it) or not it.isascii()}:
+    for chunk in _chunks_like(text, wanted):
         words = [
             it.span()
             for it in _WORD.finditer(chunk)
@@ -68,6 +64,17 @@ def excerpt(text: str, query: Query, width: int) -> str:
     if end < len(text) and (space := text.rfind(" ", end - lead, end)) > 0:
         end = space
     return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+
+
+def _chunks_like(text: str, terms: set[str]) -> set[str]:
+    """The runs without spaces that are worth analyzing: a stem starts as its word does."""
+    chunks = list(set(text.split()))
+    found, lowered = set(filterfalse(str.isascii, chunks)), "\n".join(chunks).lower()
+    for start in {term[:-1][:3] or term for term in terms}:
+        at = -1
+        while (at := lowered.find(start, at + 1)) >= 0:
+            found.add(chunks[lowered.count("\n", 0, at)])
+    return found
 
 
 def _variety(text: str, spans: list[Span]) -> int:

@@ -116,8 +116,9 @@ def test_a_bad_export_changes_nothing(full, other, old, new, message):
     assert other.status().sources == 0
 
 
-def test_from_the_shell(full, run, tmp_path):
-    (file := tmp_path / "all.jsonl").write_text(run("export").out, "utf-8-sig", newline="\r\n")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_from_the_shell(full, run, tmp_path, encoding):
+    (file := tmp_path / "all.jsonl").write_text(run("export").out, encoding, newline="\r\n")
     assert run("import", file, "--home", tmp_path / "new", "--json").json["records"] == 4
     (mine := tmp_path / "mine.txt").write_text("Mine.")
     assert run("export", mine).status == run("export", "--markdown", tmp_path).status == 2

@@ -1,6 +1,7 @@
 """What every tool starts from: the home, who is calling, and the project that they work in."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -22,6 +23,8 @@ class Desk:
     def __init__(self, open_recall: Callable[[], "Recall"], folder: str | None) -> None:
         self.folder, self._open_recall = folder, open_recall
         self._memory: Recall | None = None
+        self._project: str | None = None
+        self._expiry = 0.0
         self._opening = threading.Lock()
 
     @contextmanager
@@ -43,7 +46,11 @@ class Desk:
             yield memory.acting_as(next(it for it in names if it and agent_name(it) != USER))
 
     def project(self, memory: "Recall", *, claim: bool = False) -> str | None:
-        return memory.project(self.folder, claim=claim) if self.folder else None
+        """Looked up at most once a second, since that takes a twentieth of a search."""
+        if self.folder and (claim or time.monotonic() > self._expiry):
+            self._project = memory.project(self.folder, claim=claim)
+            self._expiry = time.monotonic() + 1
+        return self._project
 
     @property
     def is_private(self) -> bool:

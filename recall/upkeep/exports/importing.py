@@ -1,6 +1,7 @@
 """Adding what an export has and the home lacks. Nothing that the home has is replaced."""
 
 import io
+import json
 import re
 import shutil
 import tempfile
@@ -38,7 +39,8 @@ def import_(indexer: Indexer, source: Path | BinaryIO, *, with_vectors: bool) ->
 
 def _import(indexer: Indexer, stream: BinaryIO, name: str, with_vectors: bool) -> Transfer:
     """It is read twice, so that a fault in its last line changes nothing."""
-    text = io.TextIOWrapper(stream, "utf-8-sig")
+    stream.seek(0)
+    text = io.TextIOWrapper(stream, json.detect_encoding(stream.read(4)))
     text.seek(0)
     deque(lines.load(text, name), 0)
     text.seek(0)
