@@ -55,6 +55,15 @@ class Server:
                 raise RuntimeError(log.read_text())
             time.sleep(0.02)
 
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """It accepts connections, and never answers them."""
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
+
     def crash(self) -> None:
         """Every process ends at once and saves nothing; the next start recovers from the log."""
         self._process.send_signal(signal.SIGQUIT)

@@ -1,5 +1,6 @@
 """`config.toml`, which is optional. docs/configuration.md describes it."""
 
+import re
 import tomllib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -66,6 +67,8 @@ def _parse(data: bytes) -> Config:
     ):
         if not isinstance(top.get(name, kind()), kind):
             raise ValueError(f"{name} must be {form}")
+    if re.search(r"://[^/@]*:[^/]*@|[?&]password=", top.get("remote", "")):
+        raise ValueError("remote holds a password, which backups would copy; use ~/.pgpass")
     rooms = _table("rooms", top.get("rooms", {}))
     return Config(
         model=top.get("model"),

@@ -25,6 +25,10 @@ class BusyError(RecallError):
     """Another process holds the write lock."""
 
 
+class UnreachableError(RecallError):
+    """A replica, or one of its shards, does not answer."""
+
+
 class ModelUnavailableError(RecallError):
     """A model cannot be loaded. Callers carry on without it and say so."""
 

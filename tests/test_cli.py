@@ -129,3 +129,10 @@ def test_the_shell_completes_commands_and_options(spawn):
     assert completed("recall rem") == ["remember"]
     assert completed("recall search --to") == ["--top-k"]
     assert completed("recall connect cod") == ["codex"]
+
+
+def test_the_settings_may_hold_no_password(run, home):
+    home.mkdir()
+    (home / "config.toml").write_text('remote = "postgresql://ana:hunter2@127.0.0.1:1/team"')
+    refused = run("status")
+    assert (refused.status, "hunter2" in refused.err, ".pgpass" in refused.err) == (1, False, True)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from recall.ingest import readers
+from recall.ingest import readers, remembered
 from recall.ingest.additions import MAX_NAME
 from recall.ingest.chunking import cut_turns
 from recall.ingest.intake import BATCH, Intake
@@ -26,6 +26,7 @@ def withdraw_private(intake: Intake) -> None:
     with intake.index.read():
         indexed = [key for key in private if catalog.revision_of(intake.index, key)]
     if indexed:
+        remembered.hide_candidates(intake, indexed)
         with intake.index.write():
             sources.remove(intake.index, indexed)
             erasure.make_due(intake.index)

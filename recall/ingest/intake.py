@@ -8,7 +8,7 @@ from functools import cache
 from recall.config import Config
 from recall.ingest.additions import is_added
 from recall.ingest.placement import Wings, room_by_rule
-from recall.ingest.privacy import forgotten
+from recall.ingest.privacy import forgotten, passages
 from recall.ingest.privacy.forgotten import WHOLE, Forgotten
 from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.privacy.scrubbing import Scrubber
@@ -96,12 +96,12 @@ def is_held_in_private(
 def without_forgotten(entry: Entry, hashes: set[int]) -> Entry:
     def cleared(turn: Turn) -> Turn:
         voice = forgotten.voice(turn.speaker, turn.time.isoformat() if turn.time else None)
-        return replace(turn, text=forgotten.without(turn.text, hashes, voice))
+        return replace(turn, text=passages.without(turn.text, hashes, voice))
 
     return replace(
         entry,
         title=" ".join(forgotten.labels_without([entry.title], hashes)),
-        text=entry.text and forgotten.without(entry.text, hashes),
+        text=entry.text and passages.without(entry.text, hashes),
         turns=list(map(cleared, entry.turns)),
         copy=entry.copy and forgotten.document_without(entry.copy, hashes),
     )

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from recall import home
 from recall.ingest.intake import BATCH, Intake
-from recall.ingest.privacy.forgotten import WHOLE, Forgotten
+from recall.ingest.privacy.forgotten import WHOLE, Forgotten, subject
 from recall.ingest.reading import stamp_of
-from recall.remembered import FOLDERS
-from recall.store import files, journal, record_table, sources
+from recall.remembered import FOLDERS, Lesson
+from recall.store import catalog, files, journal, marks, record_table, sources
 from recall.store.archive import Archive
 from recall.store.index import Index
 from recall.store.sources import RECORD_MARK, fingerprint
@@ -20,13 +20,13 @@ def folder_of(archive: Archive) -> Path:
     return archive.path.with_name(home.MEMORY)
 
 
-def is_forgotten(marks: Forgotten, id: str, path: Path | str, wing: str) -> bool:
-    return WHOLE in marks.of(RECORD_MARK + id, str(path), wing)
+def is_forgotten(known: Forgotten, id: str, path: Path | str, wing: str) -> bool:
+    return WHOLE in known.of(RECORD_MARK + id, str(path), wing)
 
 
-def is_marked(marks: Forgotten, folder: Path, change: journal.Change) -> bool:
+def is_marked(known: Forgotten, folder: Path, change: journal.Change) -> bool:
     """Whether the change touches a record that is forgotten."""
-    return any(is_forgotten(marks, it.record, folder / it.path, it.wing) for it in change.edits)
+    return any(is_forgotten(known, it.record, folder / it.path, it.wing) for it in change.edits)
 
 
 @contextmanager
@@ -84,6 +84,23 @@ def read(intake: Intake, paths: list[str]) -> None:
     """Indexes the files as they are now, by keyword. Some may be gone."""
     for start in range(0, len(paths), BATCH):
         _read_batch(intake, paths[start : start + BATCH])
+
+
+def hide_candidates(intake: Intake, keys: list[str]) -> None:
+    """Those drawn from some sources, whose words they repeat. `forget --lift` undoes it."""
+    with intake.index.read():
+        cited = set(catalog.drawer_ids(intake.index, keys))
+        rows = [
+            row
+            for row in record_table.rows(intake.index)
+            if isinstance(row.record, Lesson)
+            and row.record.status != "active"
+            and cited.intersection(row.record.evidence)
+        ]
+    for row in rows:
+        target, key = subject("drawer", row.id), subject("key", RECORD_MARK + row.id)
+        marks.add(intake.archive, [marks.Mark(target, key, WHOLE, soft=True)])
+    read(Intake(intake.archive, intake.index, intake.config), [row.path for row in rows])
 
 
 def _read_batch(intake: Intake, paths: list[str]) -> None:

@@ -10,11 +10,11 @@ from recall.ingest.models import Models
 
 
 def embedder_for(indexer: Indexer, name: str) -> Embedder:
-    """One that `recall` would choose by itself, or that this home's user has chosen.
+    """One that `recall` would choose by itself, one that needs no files, or this home's choice.
 
     Any other name could send queries to an endpoint, or download and run a stranger's files.
     """
-    if name not in (providers.DEFAULT, providers.MULTILINGUAL):
+    if name not in (providers.DEFAULT, providers.MULTILINGUAL, "ngrams"):
         chosen = indexer.models.chosen(indexer.databases.archive)
         if not chosen or chosen.name != name:
             raise RecallError(

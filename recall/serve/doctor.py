@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 
+from recall import config
 from recall import home as homes
 from recall.api import Recall
 from recall.errors import DamagedError, ModelUnavailableError, RecallError
@@ -43,6 +44,7 @@ def diagnose(memory: Recall, *, dismiss: bool = False) -> Diagnosis:
             file.dismiss_failures()  # a damaged file is dropped whole
     doctor = _Doctor(memory)
     findings = [*_guarded("index", doctor.index)]
+    findings += _guarded("replica", doctor.replica)
     for host in catalog.hosts():
         is_one_file = len(set(host.files.values())) == 1
         scopes: list[Scope] = ["user"] if is_one_file else list(host.files)
@@ -102,6 +104,11 @@ class _Doctor:
             else:
                 detail = f"{root.path} is unreachable. Mount it, or stop following it."
                 yield Finding("root", False, detail, self.command("sources", "--remove", root.path))
+
+    def replica(self) -> Iterator[Finding]:
+        if config.load(self.memory.home).remote:
+            with Recall(self.memory.home) as reader:
+                yield Finding("replica", True, f"{reader.status().drawers:,} drawers.")
 
     def _model(self, status: Status) -> Iterator[Finding]:
         models, databases = self.memory.indexer.models, self.memory.indexer.databases

@@ -5,6 +5,7 @@ and put a sample of the new format in tests/formats. The hashes in `forgotten` a
 format too (see `ingest.privacy.forgotten`), and no migration can make them again.
 """
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -122,6 +123,13 @@ class Archive(Database):
     def identify_folder(self, path: str, identity: str) -> None:
         with self.write():
             self.run("UPDATE folders SET identity = ? WHERE path = ?", identity, path)
+
+    def identity(self) -> int:
+        """What tells this home's sources from others' in a replica."""
+        with self.write():
+            if self.get("home") is None:
+                self.set("home", secrets.randbits(63))
+            return int(self.get("home"))
 
     def is_empty(self) -> bool:
         with self.read():

@@ -1,5 +1,6 @@
 """Backups: a zip file of all that cannot be made again."""
 
+import platform
 import tempfile
 import time
 import zipfile
@@ -18,7 +19,7 @@ from recall.ingest.placement import Wings
 from recall.ingest.privacy.forgotten import Forgotten
 from recall.ingest.rebuilding import rebuild
 from recall.reports import Transfer
-from recall.store import entries, journal, marks
+from recall.store import entries, erasure, journal, marks
 from recall.store.archive import Archive, Root
 from recall.store.databases import Databases
 from recall.upkeep import carrying
@@ -33,8 +34,13 @@ def backup(databases: Databases, file: Path) -> Transfer:
     if not file.parent.is_dir():
         raise UsageError(f"The folder {file.parent} does not exist.")
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".recall-") as scratch:
+        with suppress(UnwritableError):
+            databases.archive.identity()  # now, so that the backup has the one of later pushes
         with closing(Archive(Path(scratch, home.ARCHIVE))) as copy:
             copy.overwrite_with(databases.archive)
+            with copy.write():
+                copy.set("place", _place(databases.archive))
+            erasure.empty_log(copy)
             report = Transfer(
                 str(file), len(entries.headers(_sound(copy))), len(copy.roots()), True
             )
@@ -62,11 +68,13 @@ def restore(indexer: Indexer, file: Path, *, dry_run: bool) -> Transfer:
         report.notes += _set_aside_if_damaged(databases)
         with databases.archive.write():
             _restore_marks(databases.archive, saved, _held(databases))
+            report.notes += _restore_identity(databases.archive, saved)
             report.roots = _restore_roots(databases.archive, saved)
         intake = Intake(databases.archive, databases.usable_index(), config.Config())
         report.sources = _restore_entries(intake, saved)
         files = ((path, (memory / path).read_bytes()) for path in records)
         report.records = carrying.adopt_records(intake, files, journal.changes(memory))
+    marks.save_spare(databases.archive)
     report.notes += _restore_settings(databases.folder, settings)
     report.notes += rebuild(indexer).notes
     return report
@@ -129,10 +137,31 @@ def _set_aside_if_damaged(databases: Databases) -> list[str]:
         was_there = databases.archive_path.exists()
         for file in databases.folder.glob(f"{home.ARCHIVE}*"):
             file.rename(file.with_name(aside + file.name))
-        databases.open_archive().close()
+        with closing(databases.open_archive()) as new:
+            notes = (
+                [] if marks.load_spare(new) else ["What was forgotten since the backup is back."]
+            )
         if was_there:
-            return [f"The damaged archive is kept as {databases.folder / aside}{home.ARCHIVE}."]
+            notes.append(
+                f"The damaged archive is kept as {databases.folder / aside}{home.ARCHIVE}."
+            )
+        return notes
     return []
+
+
+def _restore_identity(archive: Archive, saved: Archive) -> list[str]:
+    """Only in its own place, since two homes of one identity would prune each other's pushes."""
+    with saved.read():
+        identity, place = saved.get("home"), saved.get("place")
+    if archive.get("home") is None and identity and place == _place(archive):
+        archive.set("home", identity)
+    elif archive.get("home") != identity and saved.get("has_pushed"):
+        return ["Replicas keep what the backup's home pushed; docs/scaling.md says how to drop it."]
+    return []
+
+
+def _place(archive: Archive) -> str:
+    return f"{platform.node()}:{archive.path.parent}"
 
 
 def _held(databases: Databases) -> list[tuple[str, str, str]]:

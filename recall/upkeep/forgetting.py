@@ -92,6 +92,7 @@ def forget(
     # A rebuild under way would put back what it has read.
     with indexer.databases.exclusively("rebuild"):
         marks.add(intake.archive, (Mark(target.hash, *pair, soft) for pair in pairs))
+        marks.save_spare(intake.archive)
         if not soft:
             trace.erase(indexer.databases.folder)  # any query may quote what is forgotten
         enforce(indexer)
@@ -112,6 +113,7 @@ def lift(indexer: Indexer, target: Target) -> Forgetting:
     with index.read():
         before = {it.key: it.drawers for it in catalog.headers(index)}
     marks.lift(archive, target.hash)
+    marks.save_spare(archive)
     shutil.rmtree(indexer.databases.folder / home.FOLDER_CACHES, ignore_errors=True)
     rebuild(indexer)
     with index.read():
@@ -156,7 +158,8 @@ def _resolve(
             subjects = [subject("origin", it.origin) for it in covered if not it.revision]
             if not (whole_source or key.startswith(RECORD_MARK)):
                 drawer = catalog.drawer(index, int(target.name, 16))
-                if not (hashes := hashes_of(drawer)):
+                source = catalog.load_source(index, key)
+                if not (source and (hashes := hashes_of(drawer, source.document))):
                     raise UsageError("That drawer has no words to forget.")
                 return covered, set(product([subject("key", key), *subjects], hashes)), drawer.text
         else:

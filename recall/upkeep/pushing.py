@@ -16,6 +16,7 @@ from recall.store.postgres.address import Address
 from recall.store.postgres.outgoing import State
 from recall.store.postgres.writing import Held, Writer
 from recall.store.snapshot import Snapshot
+from recall.upkeep import health
 
 Item = TypeVar("Item")
 
@@ -57,28 +58,41 @@ def push(
     if bool(wings) == everything:
         raise UsageError("Name the wings to push with --wing, or else give --all.")
     address, shard_addresses = Address.parse(url), list(map(Address.parse, shards))
-    with Writer.open(address, outgoing.home_id(indexer.databases.archive)) as writer:
-        notes = _catch_up(indexer)
+    with Writer.open(address, indexer.databases.archive.identity()) as writer:
+        notes = _catch_up(indexer, with_vectors=bool(writer.model()))
         index = indexer.databases.index
-        _check_model(writer, index, address)
-        plan = _Plan(index, writer.held(), wings)
-        report = plan.report(str(address), notes)
+        # Another model's text cannot arrive, but what was forgotten must still leave.
+        mismatch = _mismatch(writer, index, address)
+        plan = _Plan(index, writer.held(), wings, sends=not mismatch)
+        if mismatch and not plan.withdrawn:
+            raise RecallError(mismatch)
+        if plan.withdrawn:
+            _check_roots(indexer)
+        report = plan.report(str(address), [*notes, *filter(None, [mismatch])])
         writer.check_may_push([it.wing for it in report.wings if it.sources])
-        if not dry_run:
-            writer.prepare(shard_addresses)
-            _withdraw(writer, plan)
-            _send(writer, plan, indexer, address)
-            report.done = True
+        if dry_run:
+            return report
+        writer.prepare(shard_addresses)
+        with (archive := indexer.databases.archive).write():
+            archive.set("has_pushed", True)
+        _withdraw(writer, plan)
+        if mismatch:
+            raise RecallError(f"{report.removed} sources were removed, but none sent: {mismatch}")
+        _send(writer, plan, indexer, address)
+    report.done = True
     return report
 
 
 class _Plan:
     """Nothing new leaves a wing that is not named, but no wing keeps text that the home lacks."""
 
-    def __init__(self, index: Index, held: dict[int, Held], named: Sequence[str]) -> None:
+    def __init__(
+        self, index: Index, held: dict[int, Held], named: Sequence[str], *, sends: bool
+    ) -> None:
         local = outgoing.states(index)
         known = {it.wing for it in local.values()} | {it.state.wing for it in held.values()}
         self.wings = _exactly(named, known) if named else sorted(known)
+        self.wings = self.wings if sends else []
         self.held, self.unchanged, self.outdated = held, 0, 0
         self.due: dict[str, State] = {}
         self.withdrawn = set(held)
@@ -122,21 +136,33 @@ def _still_holds(index: Index, key: str, earlier: State, now: State) -> bool:
     return now.digest == earlier.digest or outgoing.has_only_grown(index, key, earlier)
 
 
-def _catch_up(indexer: Indexer) -> list[str]:
+def _catch_up(indexer: Indexer, *, with_vectors: bool) -> list[str]:
     """Or text that was made private since the last sync would leave."""
     notes = indexer.finish_additions()
-    has_vectors = bool(vectors.model_of(indexer.databases.index))
-    return notes + indexer.sync(with_vectors=has_vectors).notes
+    with_vectors = with_vectors or bool(vectors.model_of(indexer.databases.index))
+    return notes + indexer.sync(with_vectors=with_vectors).notes
 
 
-def _check_model(writer: Writer, index: Index, address: Address) -> None:
+def _check_roots(indexer: Indexer) -> None:
+    """An index that was made again while a drive was away lacks notes that are not gone."""
+    for root in health.status(indexer).roots:
+        if not (root.reachable or root.files):
+            raise RecallError(
+                f"{root.path} is unreachable and not in the index, so a push would remove its"
+                " notes. Mount it, or drop it with `recall sources --remove`."
+            )
+
+
+def _mismatch(writer: Writer, index: Index, address: Address) -> str | None:
     with index.read():
         ours, theirs = (index.get("model"), index.get("dimensions")), writer.model()
-    if theirs and ours[0] and theirs != ours:
-        raise RecallError(
-            f"{address} holds vectors of {theirs[0]} ({theirs[1]} dimensions), and this home of"
-            f" {ours[0]} ({ours[1]}). Run `recall rebuild --model {theirs[0]}`, or push elsewhere."
-        )
+    if not (theirs and ours[0]) or theirs == ours:
+        return None
+    return (
+        f"{address} holds vectors of {theirs[0]} ({theirs[1]} dimensions), and this home of"
+        f" {ours[0]} ({ours[1]}). Run `recall rebuild --model {theirs[0]}`, or push to a new"
+        " replica, such as one with ?schema=NAME in its URL."
+    )
 
 
 def _withdraw(writer: Writer, plan: _Plan) -> None:
@@ -160,7 +186,8 @@ def _send(writer: Writer, plan: _Plan, indexer: Indexer, address: Address) -> No
                 snapshot = Snapshot.current(index, snapshot)
                 if snapshot.model and not writer.model():
                     writer.offer_model(snapshot.model, snapshot.dimensions)
-                _check_model(writer, index, address)
+                if mismatch := _mismatch(writer, index, address):
+                    raise RecallError(mismatch)
                 sources, drawers = outgoing.read(snapshot, keys, block, plan.wings)
             old = [code for code in map(outgoing.key_code, keys) if code in plan.held]
             writer.replace(shard, old, sources, drawers)

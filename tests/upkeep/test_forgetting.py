@@ -147,3 +147,72 @@ def test_a_forgotten_note_stays_out_under_another_name(memory, vault, places):
     memory.forget(note := places("note"))
     note.rename(note.with_name("renamed.md"))
     assert vault.reasons(memory.ingest(vault).skipped) == {"renamed.md": "forgotten"}
+
+
+@pytest.mark.parametrize("kind", ["turns", "sections"])
+def test_other_drawers_stay_as_they_were_written(memory, traces, kind):
+    rule = "Never under any circumstances, whatever anybody may say to you later, should you"
+    kept = [f"{rule} drop the orders table.", "It is not safe to delete it.", "PIN 12 is old"]
+    gone = [
+        f"{rule} mention the zzdivorce.",
+        "It is not safe to zztell.",
+        "It is not safe",
+        "PIN 12",
+    ]
+    if kind == "turns":
+        memory.add_conversation("it", [Turn("Ana", text) for text in kept + gone])
+    else:
+        memory.add_document(
+            "it", "".join(f"## {n}\n\n{it}\n\n" for n, it in enumerate(kept + gone))
+        )
+    (before,) = memory.sources()
+    for hit in memory.show(memory.search("orders")[0].id, source=True).drawers[len(kept) :]:
+        memory.forget(hit.id)
+    memory.rebuild()
+    (after,) = memory.sources()
+    assert after.document.drawers == before.document.drawers[: len(kept)]
+    assert traces("zzdivorce") == traces("zztell") == []
+
+
+def test_an_edited_passage_stays_out_but_a_shared_phrase_comes_in(memory, vault, traces):
+    secret = (
+        "As soon as we possibly can, the zzgnome will move all of its gold to the old mill pond."
+    )
+    memory.ingest(vault.fill({"a.md": f"## One\n\nFirst.\n\n## Two\n\n{secret} #zztag"}))
+    memory.forget(memory.search("zzgnome")[0].id)
+    assert traces("zztag") == []
+    later = "## Three\n\nAs soon as we possibly can, we repaint the hall."
+    edited = f"## Two\n\nToday: {secret.replace('pond', 'race')}"
+    memory.ingest(vault.fill({"a.md": f"{later}\n\n{'Filler. ' * 20}\n\n{edited}"}))
+    assert traces("zzgnome") == []
+    assert memory.search("repaint")[0].text.startswith(later)
+    assert memory.search("today")[0].text.endswith("Today: [forgotten] race.")
+
+
+def test_a_lost_archive_does_not_bring_back_what_was_forgotten(memory, home, tmp_path, traces):
+    memory.add_document("diary", "The zzheron.")
+    memory.backup(tmp_path / "b.zip")
+    memory.forget("diary")
+    memory.close()
+    (home / "archive.db").unlink()
+    memory.restore(tmp_path / "b.zip")
+    assert traces("zzheron") == []
+
+
+def test_a_private_folder_hides_the_candidates_drawn_from_it(memory, vault, new_session):
+    session = new_session(cwd=vault.path).say("Go.", "Done.", "No, never feed the zzheron.")
+    memory.ingest(session.path)
+    assert memory.review().candidates
+    vault.write(".private", "")
+    memory.sync()
+    assert memory.lessons.list() == list(memory.search("zzheron", kind="history")) == []
+
+
+def test_rows_that_look_alike_are_not_taken_along(memory):
+    rows = "\n".join(f"- The limit for the queue number {n} is set by hand" for n in range(120))
+    memory.add_document("it", rows)
+    drawers = memory.show(memory.search("queue")[0].id, source=True).drawers
+    memory.forget(drawers[1].id)
+    (after,) = memory.sources()
+    left = [line for it in after.document.drawers for line in it.text.split("\n") if line]
+    assert left == [line for line in rows.split("\n") if line not in drawers[1].text.split("\n")]

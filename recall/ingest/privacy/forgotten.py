@@ -1,28 +1,21 @@
 """Recognising what was forgotten, from hashes alone.
 
-A source is known by its key, its file and its wing. A drawer is known by each run of a few words
-in it, within its source, so that it stays out however later edits move the cuts.
+A source is known by its key, its file and its wing. A drawer is known within its source, by its
+words (see `passages`), and by those of its lines that are also a heading, a tag or a property.
 """
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
-from recall.ingest.chunking import line_starts
+from recall.ingest.privacy import passages
+from recall.ingest.privacy.passages import SEAM, WORD
 from recall.records import TRAIL_SEPARATOR, Document, Drawer, Source
 from recall.store.marks import Mark
 from recall.store.sources import fingerprint
 
 WHOLE = 0  # the `words` of a mark that covers all of its subject
-_RUN = 5
-# In scripts without spaces each character is a word, as is an emoji.
-_WORD = re.compile(
-    r"[^\W_\u0e00-\u0eff\u2e80-\u9fff]+|[\u0e00-\u0eff\u3040-\u9fff\U0001f000-\U0001faff]"
-)
-_TRAILING = re.compile(r"[^\w\s]*")
 _LABEL = "label"
 
 
@@ -36,18 +29,15 @@ def voice(speaker: str | None, time: str | None) -> str:
     return f"{speaker} {time}" if speaker else ""
 
 
-def hashes_of(drawer: Drawer) -> set[int]:
-    scope, words = voice(drawer.speaker, drawer.date), _WORD.findall(drawer.text)
-    runs = {
-        _hash(scope, words[at : at + _RUN]) for at in range(max(1, len(words) - _RUN + 1)) if words
-    }
-    # A line of it may also be a heading, the title or a property, which other drawers repeat.
-    lines = (
-        _WORD.findall(part)
-        for line in drawer.text.split("\n")
-        for part in (line, line.partition(":")[2])
-    )
-    return runs | {_hash(_LABEL, line) for line in lines if line}
+def hashes_of(drawer: Drawer, document: Document) -> set[int]:
+    stretches = groupby((it.text for it in document.drawers), drawer.text.__eq__)
+    others = ["\n".join(texts) for is_it, texts in stretches if not is_it]
+    hashes = passages.hashes_of(drawer.text, others, voice(drawer.speaker, drawer.date))
+    # Other drawers repeat its headings, and the whole source has its title, tags and properties.
+    labels = [part for line in drawer.text.split("\n") for part in (line, line.partition(":")[2])]
+    values = chain(document.tags, document.aliases, *document.properties.values())
+    labels += (it for it in values if it in drawer.text and not any(it in text for text in others))
+    return hashes | {_label_hash(it) for it in labels if WORD.search(it)} if hashes else hashes
 
 
 class Forgotten:
@@ -76,54 +66,32 @@ def document_without(document: Document, hashes: set[int]) -> Document:
         document,
         title=" ".join(labels_without([document.title], hashes)),
         drawers=list(_drawers_without(document.drawers, hashes)),
+        aliases=labels_without(document.aliases, hashes),
+        tags=labels_without(document.tags, hashes),
         properties={key: labels_without(it, hashes) for key, it in document.properties.items()},
     )
 
 
-def without(text: str, hashes: set[int], scope: str = "") -> str:
-    """The text without those runs of words and the punctuation on them, but with all its lines."""
-    found = list(_WORD.finditer(text))
-    words, gone = [it[0] for it in found], set[int]()
-    # A drawer of fewer words than a run is recognised where it is all of a line.
-    lines = groupby(range(len(words)), _line_numbers(text, found).__getitem__)
-    runs = [range(at, min(at + _RUN, len(words))) for at in range(max(1, len(words) - _RUN + 1))]
-    for run in (*runs, *(list(line) for _, line in lines)):
-        if _hash(scope, [words[at] for at in run]) in hashes:
-            gone.update(run)
-    kept, done = [], 0
-    for is_gone, stretch in groupby(range(len(words)), gone.__contains__):
-        if is_gone:
-            places = list(stretch)
-            start = found[places[0]].start()
-            end = found[places[-1]].end()
-            end += len(_TRAILING.findall(text, end, end + 20)[0])
-            kept += [text[done:start].rstrip("#*_`[(\"'> \t-"), "\n" * text.count("\n", start, end)]
-            done = end
-    return "".join([*kept, text[done:]])
-
-
 def labels_without(labels: Iterable[str], hashes: set[int]) -> list[str]:
-    return [it for it in labels if _hash(_LABEL, _WORD.findall(it)) not in hashes]
+    return [it for it in labels if _label_hash(it) not in hashes]
 
 
 def _drawers_without(drawers: Iterable[Drawer], hashes: set[int]) -> Iterator[Drawer]:
-    for drawer in drawers:
-        trail = labels_without(drawer.heading.split(TRAIL_SEPARATOR), hashes)
-        drawer = replace(drawer, heading=TRAIL_SEPARATOR.join(trail))
-        rest = without(drawer.text, hashes, voice(drawer.speaker, drawer.date))
-        if rest == drawer.text:
-            yield drawer
-        elif _WORD.search(rest):
-            blank_lines = rest.count("\n", 0, len(rest) - len(rest.lstrip()))
-            first = drawer.line_start and drawer.line_start + blank_lines
-            last = first and first + rest.strip().count("\n")
-            yield replace(drawer, text=rest.strip(), line_start=first, line_end=last)
+    """A turn's, or a whole note's, are read as one text, since the cuts may have moved."""
+    for (_, scope), group in groupby(drawers, lambda it: (it.turn, voice(it.speaker, it.date))):
+        run = list(group)
+        texts = passages.without(SEAM.join(it.text for it in run), hashes, scope).split(SEAM)
+        for drawer, rest in zip(run, texts, strict=True):
+            trail = labels_without(drawer.heading.split(TRAIL_SEPARATOR), hashes)
+            drawer = replace(drawer, heading=TRAIL_SEPARATOR.join(trail))
+            if rest == drawer.text:
+                yield drawer
+            elif WORD.search(rest):
+                blank_lines = rest.count("\n", 0, len(rest) - len(rest.lstrip()))
+                first = drawer.line_start and drawer.line_start + blank_lines
+                last = first and first + rest.strip().count("\n")
+                yield replace(drawer, text=rest.strip(), line_start=first, line_end=last)
 
 
-def _line_numbers(text: str, words: Sequence[re.Match[str]]) -> list[int]:
-    starts = line_starts(text)
-    return [bisect_right(starts, word.start()) for word in words]
-
-
-def _hash(scope: str, words: Sequence[str]) -> int:
-    return fingerprint(" ".join([scope, *words]).casefold().encode())
+def _label_hash(label: str) -> int:
+    return passages.hash_of(_LABEL, WORD.findall(label))

@@ -11,12 +11,12 @@ from pydantic import BaseModel
 
 from recall import __version__
 from recall.api import Recall
-from recall.errors import BusyError, NotFoundError, RecallError, UsageError
+from recall.errors import BusyError, NotFoundError, RecallError, UnreachableError, UsageError
 from recall.serve.mcp import create_server
 from recall.serve.web import page, rest
 from recall.serve.web.guard import MAX_BODY_BYTES, refusal
 
-_STATUSES = {NotFoundError: 404, UsageError: 400, BusyError: 503}
+_STATUSES = {NotFoundError: 404, UsageError: 400, BusyError: 503, UnreachableError: 503}
 
 
 class Refusal(BaseModel):

@@ -1,7 +1,6 @@
 """A home's sources as a replica keeps them. They come from the index, never the archive."""
 
 import json
-import secrets
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from recall.records import Document, Source
 from recall.store import catalog, labels, sources
-from recall.store.archive import Archive
 from recall.store.index import Index
 from recall.store.postgres import rows
 from recall.store.snapshot import Snapshot
@@ -34,14 +32,6 @@ class State(NamedTuple):
     digest: int
     drawers: int
     embedded: int
-
-
-def home_id(archive: Archive) -> int:
-    """What tells this home's sources from others'. It is in the archive, to outlive any index."""
-    with archive.write():
-        if archive.get("home") is None:
-            archive.set("home", secrets.randbits(63))
-        return int(archive.get("home"))
 
 
 def key_code(key: str) -> int:

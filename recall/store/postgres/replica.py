@@ -22,6 +22,7 @@ from recall.store.postgres.server import Server
 from recall.store.protocol import Scan
 from recall.store.vectors import Model
 
+SHARD_SECONDS = 30
 _WHOLE = 1 << rows.PLACE_BITS
 _OPENING = (
     "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
@@ -79,8 +80,10 @@ class Replica:
         server = Server(self.address)
         try:
             with server.own_errors():
-                about = schema.about(server)
+                about = schema.whole(server)
                 schema.check(self.address, about.version)
+                if about.shards:  # postgres_fdw waits for ever on one that is up but frozen
+                    server.run(f"SET statement_timeout = '{SHARD_SECONDS}s'")
                 # On one server, planning each time would take as long as running.
                 plans = "custom" if about.shards else "generic"
                 server.run(f"SET plan_cache_mode = force_{plans}_plan")

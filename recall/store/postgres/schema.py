@@ -22,7 +22,7 @@ _OLDEST_SERVER, _OLDEST_COORDINATOR, _OLDEST_PGVECTOR = 15, 18, (0, 8)
 _ABOUT = """
     CREATE SCHEMA IF NOT EXISTS {schema};
     GRANT USAGE ON SCHEMA {schema} TO PUBLIC;
-    CREATE TABLE {schema}.about AS SELECT 0 AS version, 0 AS shards;
+    CREATE TABLE {schema}.about AS SELECT 0 AS version, 0 AS shards, false AS is_shard;
     GRANT SELECT ON {schema}.about TO PUBLIC
 """
 
@@ -30,15 +30,23 @@ _ABOUT = """
 class About(NamedTuple):
     version: int  # 0 where there is no replica
     shards: int
+    is_shard: bool = False
 
 
 def about(server: Server) -> About:
     sql = "SELECT to_regclass(%(schema)s || '.about') IS NOT NULL"
     if not server.value(sql, {"schema": server.address.schema}):
         return About(0, 0)
-    found = About(*server.run("SELECT version, shards FROM about")[0])
+    found = About(*server.run("SELECT version, shards, is_shard FROM about")[0])
     if found.version > len(MIGRATIONS):
         check(server.address, found.version)
+    return found
+
+
+def whole(server: Server) -> About:
+    """Refuses a shard, which alone would answer with a part."""
+    if (found := about(server)).is_shard:
+        raise UsageError(f"{server.address} is a shard; use its coordinator's URL.")
     return found
 
 
@@ -90,6 +98,7 @@ def _prepared_shard(coordinator: Server, address: Address) -> sharding.Shard:
                 raise UsageError(f"{address} is the coordinator; a shard is another database.")
             with _locked(shard):
                 _migrate(shard, _OLDEST_SERVER)
+                shard.run("UPDATE about SET is_shard = true")
         return found
 
 

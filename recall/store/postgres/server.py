@@ -8,7 +8,7 @@ from typing import Any
 import psycopg
 from psycopg import errors, sql
 
-from recall.errors import RecallError
+from recall.errors import RecallError, UnreachableError
 from recall.store.postgres.address import Address
 
 # For searching. A coordinator's settings do not reach its shards, so they are given these too.
@@ -84,7 +84,8 @@ class Server:
         try:
             yield
         except psycopg.Error as error:
-            raise RecallError(_explained(error, self.address)) from None
+            kind = UnreachableError if isinstance(error, psycopg.OperationalError) else RecallError
+            raise kind(_explained(error, self.address)) from None
 
 
 def _rows(cursor: psycopg.Cursor[Any]) -> list[Any]:
@@ -105,6 +106,8 @@ def _explained(error: psycopg.Error, address: Address) -> str:
             f"A right is missing on the shards of {address} ({cause}). Its owner names the role in"
             " `grants` or, for a group's new member, runs `UPDATE grants SET role = role`."
         )
+    if isinstance(error, errors.QueryCanceled):
+        return f"{address} did not answer in time ({cause}); see whether it or a shard is stuck."
     if from_shard:
         return f"A shard of {address} failed ({cause}); nothing is answered without it."
     if isinstance(error, psycopg.OperationalError) and not error.sqlstate:

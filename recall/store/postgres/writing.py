@@ -23,7 +23,7 @@ class Held(NamedTuple):
 class Writer:
     def __init__(self, server: Server, home: int) -> None:
         self._server, self._home = server, home
-        self._about = schema.about(server)
+        self._about = schema.whole(server)
 
     @classmethod
     @contextmanager
@@ -63,9 +63,11 @@ class Writer:
         if not self._about.version or not server.value("SELECT row_security_active('grants')"):
             return
         allowed = {row[0] for row in server.run("SELECT wing FROM grants WHERE may_push")}
-        if refused := set() if None in allowed else set(wings) - allowed:
+        refused = set() if None in allowed else set(wings) - allowed
+        if refused or not allowed:
+            what = f"the wing {min(refused)!r}" if refused else "anything"
             raise RecallError(
-                f"The role {server.connection.info.user} may not push the wing {min(refused)!r} to"
+                f"The role {server.connection.info.user} may not push {what} to"
                 f" {server.address}; its owner can allow that in the table `grants`."
             )
 

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.servers import PASSWORD
 from recall import RecallError, UsageError
+from recall.store.postgres import replica
 from recall.upkeep.pushing import BATCH
 
 SOURCES, TURNS = 9, BATCH // 8
@@ -139,3 +140,21 @@ def test_shards_are_fixed_and_distinct(memory, household, new_place, servers):
         with pytest.raises(UsageError, match=reason):
             memory.push(url, all=True, shards=shards)
     assert memory.push(place.url(), all=True, shards=[one, two, three]).unchanged == 3
+
+
+def test_a_shard_does_not_answer_for_the_whole(memory, household, new_place, new_home):
+    memory.ingest(household)
+    (place := new_place(2)).push(memory)
+    shard = f"{place.shards[0].url()}?schema={place.schema}"
+    with pytest.raises(UsageError, match="is a shard"):
+        new_home("reader", remote=shard).search("rye")
+    with pytest.raises(UsageError, match="is a shard"):
+        memory.push(shard, all=True)
+
+
+def test_a_frozen_shard_is_given_up_on(memory, household, new_place, new_home, monkeypatch):
+    monkeypatch.setattr(replica, "SHARD_SECONDS", 1)
+    memory.ingest(household)
+    (place := new_place(2)).push(memory)
+    with place.shards[1].frozen(), pytest.raises(RecallError, match="did not answer in time"):
+        new_home("reader", remote=place.url()).search("rye")

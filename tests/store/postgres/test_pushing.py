@@ -1,6 +1,10 @@
+import shutil
+
 import pytest
 
 from recall import Recall, RecallError, Turn, UsageError
+from recall.embed.providers import DEFAULT
+from recall.store.database import delete_database
 from recall.store.postgres import rows
 
 
@@ -147,13 +151,12 @@ def test_a_replica_cannot_choose_a_model_for_its_reader(household, single, new_h
     (pusher := new_home("pusher", embedder=None)).ingest(household, model="ngrams")
     single.push(pusher)
     reader = new_home("reader", embedder=None, remote=single.url())
+    assert "flour" in reader.search("flour", mode="semantic")[0].text
 
+    single.sql("UPDATE model SET name = 'onnx:./a-strangers-folder'")
     with pytest.raises(RecallError, match=r"name it as `model` in .*config\.toml"):
         reader.search("flour")
     assert texts(reader, "flour")
-
-    (reader.home / "config.toml").write_text('model = "ngrams"')
-    assert "flour" in reader.search("flour", mode="semantic")[0].text
 
 
 def test_awkward_text_arrives(memory, place, reader):
@@ -179,3 +182,41 @@ def test_a_dry_run_and_a_wrong_wing_leave_the_server_alone(memory, household, si
 
     assert (plan.sources, plan.drawers, plan.done) == (3, memory.status().drawers, False)
     assert single.sql(f"SELECT to_regnamespace('{single.schema}')") == [(None,)]
+
+
+def test_a_home_that_is_restored_in_its_place_still_owns_its_sources(memory, single, tmp_path):
+    memory.add_document("diary", "The zebrak.")
+    memory.backup(tmp_path / "b.zip")
+    single.push(memory)
+    memory.close()
+    shutil.rmtree(memory.home)
+    memory.restore(tmp_path / "b.zip")
+    memory.forget("diary")
+    assert single.push(memory).removed == 1
+
+
+def test_a_lost_index_costs_the_replica_nothing(memory, household, single, tmp_path):
+    memory.ingest(household)
+    single.push(memory)
+    for is_away in (False, True):
+        memory.close()
+        delete_database(memory.home / "index.db")
+        if is_away:
+            household.path.rename(tmp_path / "away")
+            with pytest.raises(RecallError, match="unreachable"):
+                single.push(memory)
+        else:
+            assert single.push(memory).unchanged == 3
+    assert "rye" in single.dump()
+
+
+def test_a_home_with_another_model_can_still_take_back(home, household, single):
+    with Recall(home) as memory:
+        memory.ingest(household, model="ngrams")
+        single.push(memory)
+        memory.rebuild(model=DEFAULT)
+        memory.forget(household.path / "kitchen")
+        with pytest.raises(RecallError, match="1 sources were removed, but none sent"):
+            single.push(memory)
+    assert "rye" not in single.dump()
+    assert "dentist" in single.dump()

@@ -5,7 +5,7 @@ import pytest
 from recall import RecallError
 from recall.store.postgres import schema
 
-SAMPLES = sorted(Path(__file__).with_name("formats").glob("*.sql"))
+SAMPLES = sorted(Path(__file__).parents[2].glob("formats/replica/*.sql"))
 
 
 def test_each_format_has_a_sample():
