@@ -17,7 +17,7 @@ from benchmarks.measuring import Row, main, medians_ms
 from recall import Recall
 from recall.eval.tasks import evenly_spaced
 from recall.memory.writing import changing
-from recall.remembered import Fact
+from recall.records import Fact
 from recall.text import markup
 
 FIELDS = ("subject", "predicate", "object", "since", "until")

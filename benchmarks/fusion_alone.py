@@ -6,12 +6,12 @@ import numpy as np
 
 from recall import Hit
 from recall.embed import Embedder
-from recall.records import TOP_K, Filters
 from recall.search import fusion, head
 from recall.search.query import weighted_terms
 from recall.store.databases import Databases
 from recall.store.scan import IndexScan
 from recall.store.snapshot import Snapshot
+from recall.types import TOP_K, Filters
 
 
 class FusionAlone:

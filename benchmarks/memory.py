@@ -9,7 +9,7 @@ from functools import partial
 from benchmarks import corpora
 from benchmarks.measuring import RECALL, Row, main, medians_ms
 from recall import Recall
-from recall.remembered import Fact, Note, Record
+from recall.records import Fact, Note, Record
 from recall.store import record_files
 
 FEW, MANY = 10, 10_000

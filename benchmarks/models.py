@@ -18,7 +18,7 @@ from benchmarks.measuring import Row, main
 from recall import Recall
 from recall.embed import Embedder, calibration, providers
 from recall.eval.tasks import Haystack, Item, Question, evenly_spaced
-from recall.records import Mode
+from recall.types import Mode
 
 CHOICES = {
     "default": providers.DEFAULT,

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
-from recall.errors import RecallError, UsageError
-from recall.records import Hit, Results, Turn
+from recall.errors import NotFoundError, RecallError, UsageError
+from recall.types import Hit, Results, Turn
 
 if TYPE_CHECKING:
     from recall.api import Recall
 
-__all__ = ["Hit", "Recall", "RecallError", "Results", "Turn", "UsageError"]
+__all__ = ["Hit", "NotFoundError", "Recall", "RecallError", "Results", "Turn", "UsageError"]
 __version__ = "0.1.0"
 
 

@@ -15,15 +15,15 @@ from typing import TYPE_CHECKING, BinaryIO, Self, TextIO, Unpack
 from recall import home as homes
 from recall.errors import UsageError
 from recall.home import PathLike
-from recall.ingest import additions, rebuilding, roots
+from recall.ingest import additions, roots
 from recall.ingest.indexer import Indexer
 from recall.library import Library
-from recall.records import BUDGET, DEFAULT_ROOM, DEFAULT_WING, TOP_K, Turn
 from recall.reports import Forgetting, IngestReport, Transfer, Verification
 from recall.search.filters import FilterOptions, Names, names
 from recall.search.request import SIGNALS
 from recall.store import marks
-from recall.upkeep import forgetting, health
+from recall.types import BUDGET, DEFAULT_ROOM, DEFAULT_WING, TOP_K, Turn
+from recall.upkeep import health
 
 if TYPE_CHECKING:
     from recall.context.packs import Pack
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from recall.memory.reviewing.outcome import Review
     from recall.memory.tracing import Trace
     from recall.memory.writing import Saved
-    from recall.remembered import Feedback, Note
+    from recall.records import Feedback, Note
     from recall.store.journal import Change
     from recall.upkeep.pushing import Push
 
@@ -142,13 +142,13 @@ class Recall(Library):
         front_matter: bool = True,
     ) -> "Checked":
         """Reads a draft against the facts, among which notes' `front_matter` can count."""
-        from recall.memory.checking import check
+        from recall.memory.checking.checker import check
 
         return check(self, text, wing=wing, as_of=as_of, front_matter=front_matter)
 
     def review(self, *, wing: str | None = None, dry_run: bool = False) -> "Review":
         """Proposes lessons from the user's corrections, and points out those that are in doubt."""
-        from recall.memory.reviewing import review
+        from recall.memory.reviewing.reviewer import review
 
         return review(self, wing=wing, dry_run=dry_run)
 
@@ -236,6 +236,8 @@ class Recall(Library):
 
         With another `model`, searches use the old vectors until the new ones are complete.
         """
+        from recall.ingest import rebuilding
+
         with self._whole_home() as indexer:
             return rebuilding.rebuild(indexer, model, with_vectors=vectors)
 
@@ -290,6 +292,8 @@ class Recall(Library):
 
         It stays out of later ingests. `soft` only hides it, and leaves the archive's copy.
         """
+        from recall.upkeep import forgetting
+
         with self._whole_home() as indexer:
             indexer.prepare_to_read()
             named = forgetting.Target.parse(indexer.intake(), target, wing)
@@ -305,6 +309,8 @@ class Recall(Library):
 
     def lift(self, target: PathLike | None = None, *, wing: str | None = None) -> Forgetting:
         """Undoes a `forget`, as far as the text is still in the archive or in its file."""
+        from recall.upkeep import forgetting
+
         with self._whole_home() as indexer:
             return forgetting.lift(indexer, forgetting.Target.parse(indexer.intake(), target, wing))
 

@@ -57,8 +57,8 @@ def _command(arguments: list[str]) -> str | None:
 
 def _hook(arguments: list[str]) -> int:
     """Apart from the app, whose usage errors exit with 2, which would block the agent."""
-    from recall.serve import hooks
+    from recall.serve.hooks import process
 
     arguments.remove("hook")
-    hooks.main(arguments)
+    process.main(arguments)
     return 0

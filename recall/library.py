@@ -21,18 +21,7 @@ from recall.ingest import placement, remote_models, roots
 from recall.ingest.indexer import Indexer
 from recall.ingest.models import Loader, Models
 from recall.ingest.privacy.markings import is_in_private_folder
-from recall.records import (
-    DEFAULT_WING,
-    DRAWER_ID,
-    PER_SOURCE,
-    TOP_K,
-    Hit,
-    Mode,
-    Passage,
-    Results,
-    Source,
-)
-from recall.remembered import USER, Fact, agent_name
+from recall.records import USER, Fact, agent_name
 from recall.reports import Progress, Status, WingSummary, no_progress
 from recall.search import filters as filtering
 from recall.search.engine import Search
@@ -45,6 +34,17 @@ from recall.store.index import Index
 from recall.store.local import LocalStore
 from recall.store.protocol import Store, View
 from recall.text.quoting import without_phrases
+from recall.types import (
+    DEFAULT_WING,
+    DRAWER_ID,
+    PER_SOURCE,
+    TOP_K,
+    Hit,
+    Mode,
+    Passage,
+    Results,
+    Source,
+)
 from recall.upkeep import freshness, health, named_facts
 from recall.upkeep.freshness import Current, Found
 

@@ -1,161 +1,161 @@
-"""The values that pass between layers: what goes into the index and what comes out."""
+"""What `recall` is told: the types of record. docs/memory.md describes their files."""
 
-from __future__ import annotations
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import Any, ClassVar, Literal
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import date, datetime
-from typing import TYPE_CHECKING, Any, Literal, overload
+USER = "user"  # the author of what the person says
 
-if TYPE_CHECKING:
-    from recall.remembered import Fact
-
-Mode = Literal["hybrid", "lexical", "semantic"]
-Kind = Literal["note", "code", "conversation", "memory", "history"]
-
-DEFAULT_WING = "default"
-DEFAULT_ROOM = "general"
-TRAIL_SEPARATOR = " > "
-DRAWER_ID = "[0-7][0-9a-f]{15}"  # 63 bits
-TOP_K = 10
-PER_SOURCE = 3
-BUDGET = 2000  # tokens, of a context pack
+Status = Literal["candidate", "active", "retired"]
+Tier = Literal["principle", "rule", "technique", "example"]
+Scope = Literal["worktree", "project", "everywhere"]
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
-    """One message of a conversation."""
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """Its id is its file's name, and also the id of its first drawer."""
 
-    speaker: str
-    text: str
-    time: datetime | None = None
-    id: str | None = None
-    tool: bool = False  # a tool's call or output, which ranks below what was said
+    type: ClassVar[str]
+    folder: ClassVar[str]  # within `memory/`
 
+    id: str = ""
+    text: str = ""
+    wing: str = "default"
+    created: str = ""
+    author: str = USER
 
-@dataclass(frozen=True, slots=True)
-class Drawer:
-    """A span of a source's text: the unit of search."""
+    @property
+    def is_history(self) -> bool:
+        return False
 
-    text: str
-    heading: str = ""
-    line_start: int | None = None
-    line_end: int | None = None
-    turn: int | None = None
-    speaker: str | None = None
-    date: str | None = None
-    page: int | None = None
-    aside: bool = False  # a tool's output or front matter, which ranks below the text proper
+    @property
+    def wording(self) -> str:
+        """What it says, as one text."""
+        return self.text
 
+    @property
+    def gist(self) -> str:
+        """Two records of a type and wing with the same gist say the same thing."""
+        return " ".join(self.text.casefold().split()).rstrip(".")
 
-@dataclass(frozen=True, slots=True)
-class Document:
-    """What a text says about itself, and its drawers."""
-
-    title: str
-    drawers: Sequence[Drawer]
-    kind: Kind = "note"
-    date: str | None = None
-    aliases: Sequence[str] = ()
-    tags: Sequence[str] = ()
-    properties: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    agent: str | None = None
+    def to_json(self) -> dict[str, Any]:
+        return {"type": self.type, **asdict(self)}
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
-    """A document and its place. `key` is the same on every machine; `origin` is what hits show."""
+@dataclass(frozen=True, kw_only=True)
+class Note(Record):
+    type, folder = "note", "notes"
 
-    key: str
-    origin: str
-    wing: str
-    room: str
-    document: Document
-    revision: int = 0  # of its entry in the archive; 0 for the mirror of a file
-    continues: bool = False  # its drawers follow those that are indexed under its key
-
-
-@dataclass(frozen=True, slots=True)
-class Filters:
-    """Which drawers a search may return. Empty fields allow everything but the kind "history"."""
-
-    wings: tuple[str, ...] = ()
-    rooms: tuple[str, ...] = ()
+    kind: str = "note"
+    room: str = "general"
     tags: tuple[str, ...] = ()
-    kinds: tuple[str, ...] = ()
-    speakers: tuple[str, ...] = ()
-    agents: tuple[str, ...] = ()
-    paths: tuple[str, ...] = ()
-    properties: tuple[tuple[str, str], ...] = ()
-    since: date | None = None
-    until: date | None = None
+    importance: int = 3
+    replaces: str | None = None
+    replaced_by: str | None = None
+
+    @property
+    def is_history(self) -> bool:
+        return self.replaced_by is not None
+
+    @property
+    def gist(self) -> str:
+        """A diary may say the same on another day."""
+        return super().gist + (self.created[:10] if self.kind == "diary" else "")
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    """A drawer, with where it belongs and how well it matched."""
+@dataclass(frozen=True, kw_only=True)
+class Fact(Record):
+    """It holds from the day `since` up to, but not on, the day `until`. `text` is a remark."""
 
-    id: str
-    source: str
-    wing: str
-    room: str
-    title: str
-    heading: str
-    date: str | None
-    line_start: int | None
-    line_end: int | None
-    turn: int | None
-    speaker: str | None
-    text: str
-    kind: Kind
-    agent: str | None
-    page: int | None
-    score: float = 0.0
-    gone: bool = False  # its file was deleted, so the archive holds the only copy
-    explain: Mapping[str, float] | None = field(default=None, hash=False)
+    type, folder = "fact", "facts"
 
-    def to_json(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        if self.explain is None:
-            del fields["explain"]
-        return fields
+    subject: str
+    predicate: str
+    object: str
+    since: str | None = None
+    until: str | None = None
+    evidence: tuple[str, ...] = ()
 
+    def holds_on(self, day: date) -> bool:
+        return self.start <= day.isoformat() < self.end
 
-@dataclass(frozen=True)
-class Results(Sequence[Hit]):
-    """Hits, best first. `weak` says that none matched well; `notes` holds any caveats."""
+    @property
+    def is_history(self) -> bool:
+        return self.end <= date.today().isoformat()
 
-    query: str
-    hits: tuple[Hit, ...]
-    weak: bool
-    notes: list[str]
-    facts: tuple[Fact, ...] = ()  # the current ones, of the entities that the query names
+    @property
+    def start(self) -> str:
+        return self.since or date.min.isoformat()
 
-    @overload
-    def __getitem__(self, index: int) -> Hit: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Hit]: ...
-    def __getitem__(self, index: int | slice) -> Hit | Sequence[Hit]:
-        return self.hits[index]
+    @property
+    def end(self) -> str:
+        return self.until or date.max.isoformat()
 
-    def __iter__(self) -> Iterator[Hit]:
-        return iter(self.hits)
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return plain(self.subject), plain(self.predicate), plain(self.object)
 
-    def __len__(self) -> int:
-        return len(self.hits)
+    @property
+    def gist(self) -> str:
+        return "\n".join(self.parts)
 
-    def to_json(self) -> dict[str, Any]:
-        results = [hit.to_json() for hit in self.hits]
-        found = {"query": self.query, "results": results, "weak": self.weak, "notes": self.notes}
-        return found | ({"facts": [fact.to_json() for fact in self.facts]} if self.facts else {})
+    @property
+    def wording(self) -> str:
+        period = [self.since and f"since {self.since}", self.until and f"until {self.until}"]
+        when = ", ".join(filter(None, period))
+        claim = f"{self.subject} {self.predicate.replace('_', ' ')} {self.object}"
+        return " ".join(filter(None, (claim, when and f"({when})", self.text)))
 
 
-@dataclass(frozen=True)
-class Passage:
-    """A drawer with those around it. `drawers` is in reading order and includes `hit`."""
+@dataclass(frozen=True, kw_only=True)
+class Lesson(Record):
+    type, folder = "lesson", "lessons"
 
-    hit: Hit
-    drawers: tuple[Hit, ...]
+    status: Status = "candidate"
+    tier: Tier = "rule"
+    scope: Scope = "project"
+    worktree: str | None = None
+    evidence: tuple[str, ...] = ()
+    against: tuple[str, ...] = ()
+    pinned: bool = False
 
-    def to_json(self) -> dict[str, Any]:
-        return {**self.hit.to_json(), "drawers": [drawer.to_json() for drawer in self.drawers]}
+    @property
+    def is_history(self) -> bool:
+        """A candidate too, since nobody has vouched for it."""
+        return self.status != "active"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handoff(Record):
+    """With no one in `to`, it is for every agent in its wing. `thread` is the first one's id."""
+
+    type, folder = "handoff", "handoffs"
+
+    to: tuple[str, ...] = ()
+    thread: str | None = None
+    delivered: tuple[str, ...] = ()
+    acknowledged: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feedback(Record):
+    """Its text is a query. `right` and `wrong` hold sources' paths or drawers' ids."""
+
+    type, folder = "feedback", "feedback"
+
+    right: tuple[str, ...] = ()
+    wrong: tuple[str, ...] = ()
+
+
+FOLDERS: dict[str, type[Record]] = {it.folder: it for it in (Note, Fact, Lesson, Handoff, Feedback)}
+
+
+def plain(name: str) -> str:
+    """`lives_in` is `Lives in`."""
+    return " ".join(name.casefold().replace("_", " ").split())
+
+
+def agent_name(name: str) -> str:
+    """As transcripts spell it: `Claude Code` and `claude` are `claude-code`."""
+    spelt = "-".join(plain(name).split()).removesuffix("-mcp-client").removesuffix("-cli")
+    return "claude-code" if spelt == "claude" else spelt

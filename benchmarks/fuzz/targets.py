@@ -18,13 +18,13 @@ from recall.ingest import additions, archived, readers
 from recall.ingest.chunking import cut_text
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.ingest.readers import conversations, markdown
-from recall.records import Drawer, Source
 from recall.search import excerpt
 from recall.search.query import Query
 from recall.store import entries, postings, sources
 from recall.store.archive import Archive
 from recall.store.index import Index
 from recall.text import dates, markup, relative_dates
+from recall.types import Drawer, Source
 
 _IN_MEMORY = Path(":memory:")
 _SCRATCH = tempfile.TemporaryDirectory()

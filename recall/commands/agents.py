@@ -39,6 +39,6 @@ def mcp(
 
 def hook() -> None:
     """What an agent's hooks run, with the event on stdin; `recall connect --hooks` sets it up."""
-    from recall.serve import hooks
+    from recall.serve.hooks import process
 
-    hooks.main([])  # `cli.main` gets there first, without this app's cost and exit statuses
+    process.main([])  # `cli.main` gets there first, without this app's cost and exit statuses

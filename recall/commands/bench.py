@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from recall.commands.common import Home, Json, ProgressBars, opened, print_json, say
 from recall.errors import UsageError
-from recall.records import TOP_K
+from recall.types import TOP_K
 
 TOLERANCE = 0.01
 

@@ -6,8 +6,8 @@ import typer
 from typer import Argument, Option
 
 from recall.commands.common import Home, Json, Remote, counted, opened, print_json, say, warn
-from recall.records import BUDGET, TOP_K, Hit
 from recall.text.display import local_time, shortened
+from recall.types import BUDGET, TOP_K, Hit
 
 if TYPE_CHECKING:
     from recall.context.related import Related

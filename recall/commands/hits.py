@@ -8,10 +8,10 @@ from pathlib import Path
 import typer
 
 from recall.commands.common import inert
-from recall.records import Hit, Passage, Results
 from recall.search import excerpt
 from recall.search.query import Query
 from recall.text.context import trail
+from recall.types import Hit, Passage, Results
 
 LINES = 3
 _GUTTER = 9

@@ -18,7 +18,7 @@ from recall.commands.records import (
     print_records,
     print_saved,
 )
-from recall.remembered import Scope, Status, Tier
+from recall.records import Scope, Status, Tier
 
 lesson = typer.Typer(help="Propose, promote and retire lessons for agents.", no_args_is_help=True)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from recall.commands.common import print_json, say, warn
-from recall.remembered import Fact, Handoff, Lesson, Record
+from recall.records import Fact, Handoff, Lesson, Record
 from recall.text.display import local_time, shortened
 
 if TYPE_CHECKING:

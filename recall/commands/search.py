@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from recall.commands.common import Home, Json, Remote, opened, print_json, say, warn
 from recall.errors import UsageError
-from recall.records import PER_SOURCE, TOP_K, Mode
+from recall.types import PER_SOURCE, TOP_K, Mode
 
 Within = Annotated[
     Path | None,

@@ -7,7 +7,7 @@ from recall.errors import UsageError
 from recall.home import PathLike
 from recall.library import Library
 from recall.memory.lessons import Lessons
-from recall.remembered import Lesson, Record
+from recall.records import Lesson, Record
 from recall.text.budget import tokens
 from recall.text.quoting import PREAMBLE, quote
 

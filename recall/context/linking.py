@@ -11,10 +11,10 @@ from recall.errors import NotFoundError
 from recall.ingest import roots
 from recall.ingest.walk import is_within
 from recall.library import Library
-from recall.records import Hit
 from recall.store import pages
 from recall.store.pages import Page
 from recall.text import links
+from recall.types import Hit
 
 State = Literal["found", "broken", "not indexed"]
 

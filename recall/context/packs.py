@@ -11,12 +11,12 @@ from recall.context.framing import Frame, cost
 from recall.context.quotations import Quotation, Stretch, citation
 from recall.home import PathLike
 from recall.library import Library
-from recall.records import BUDGET, Hit
-from recall.remembered import Fact, Lesson
+from recall.records import Fact, Lesson
 from recall.search.excerpt import excerpt
 from recall.search.filters import FilterOptions, names
 from recall.search.query import Query
 from recall.text.budget import tokens
+from recall.types import BUDGET, Hit
 
 MOST_DRAWERS = 500
 THIN = "The evidence is thin: nothing stored matches the task well, and these are only the nearest."

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
-from recall.records import TRAIL_SEPARATOR, Hit
 from recall.text.context import trail
 from recall.text.quoting import quote
+from recall.types import TRAIL_SEPARATOR, Hit
 
 
 @dataclass(frozen=True)

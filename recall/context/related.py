@@ -8,10 +8,10 @@ from recall.context import repeats
 from recall.context.linking import Backlink, Link, Links
 from recall.errors import UsageError
 from recall.library import Library
-from recall.records import TOP_K, Hit
 from recall.search import confidence
 from recall.text import context
 from recall.text.quoting import without_phrases
+from recall.types import TOP_K, Hit
 
 MOST_BACKLINKS = 200
 MOST_TUNNELS = 5

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from recall.records import Hit
 from recall.text import analyzer
+from recall.types import Hit
 
 ALIKE = 0.85  # of two texts' pairs of words, the share that both have
 

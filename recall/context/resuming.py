@@ -15,8 +15,7 @@ from recall.context.threads import Thread
 from recall.errors import UsageError
 from recall.home import PathLike
 from recall.library import Library
-from recall.records import BUDGET
-from recall.remembered import Lesson
+from recall.records import Lesson
 from recall.search import filters
 from recall.store import conversations
 from recall.store.conversations import Said
@@ -25,6 +24,7 @@ from recall.text import analyzer
 from recall.text.budget import tokens
 from recall.text.display import local_time
 from recall.text.quoting import quote
+from recall.types import BUDGET
 from recall.upkeep import discovery
 
 RECENT = 5

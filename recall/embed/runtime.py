@@ -17,15 +17,26 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def load_session(graph: Path, *, optimise: bool = True, gpu: bool = False) -> Any:
+def library() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
     import onnxruntime
 
+    return onnxruntime
+
+
+def load_session(
+    graph: Path, *, optimise: bool = True, gpu: bool = False, save_as: Path | None = None
+) -> Any:
+    """`save_as` gets the graph as it is optimised, in a form that suits any processor."""
+    onnxruntime = library()
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     if not optimise:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    if save_as:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+        options.optimized_model_filepath = str(save_as)
     options.log_severity_level = 3
     gpus = [it for it in onnxruntime.get_available_providers() if gpu and it in _GPUS]
     try:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from recall import Recall
-from recall.records import Source
+from recall.types import Source
 
 
 @contextmanager

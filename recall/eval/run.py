@@ -9,7 +9,7 @@ from typing import Any
 from recall import Hit, Recall, Results
 from recall.api import SIGNALS
 from recall.eval.tasks import Question
-from recall.records import TOP_K
+from recall.types import TOP_K
 
 Ranking = list[str]
 

@@ -9,9 +9,9 @@ from recall.ingest import readers
 from recall.ingest.privacy.markings import is_private, quotes_private_note
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.ingest.readers.protocol import MAX_BYTES, MAX_LINES
-from recall.records import Turn
 from recall.store.entries import Entry
 from recall.text import dates, markup
+from recall.types import Turn
 
 MAX_NAME = 1000  # characters; a name is repeated with each drawer
 

@@ -6,9 +6,9 @@ from recall.ingest import readers, remembered
 from recall.ingest.additions import MAX_NAME
 from recall.ingest.chunking import cut_turns
 from recall.ingest.intake import BATCH, Intake
-from recall.records import Document, Source
 from recall.store import catalog, entries, erasure, sources
 from recall.store.entries import Entry
+from recall.types import Document, Source
 
 
 def catch_up(intake: Intake) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from recall.records import Drawer, Turn
+from recall.types import Drawer, Turn
 
 BUDGET = 220  # leaves a 256-token window room for the title and heading trail
 SCRAP = 20  # less than this, such as a lone heading, stays with its neighbour

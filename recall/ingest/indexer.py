@@ -10,7 +10,7 @@ from recall.ingest import additions, archived, embedding, mirror, remembered, ro
 from recall.ingest.intake import Intake
 from recall.ingest.models import Models
 from recall.ingest.privacy.forgotten import WHOLE
-from recall.remembered import FOLDERS
+from recall.records import FOLDERS
 from recall.reports import IngestReport, Progress
 from recall.store import entries, erasure, files, vectors
 from recall.store.databases import Databases

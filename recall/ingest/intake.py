@@ -12,12 +12,12 @@ from recall.ingest.privacy import forgotten, passages
 from recall.ingest.privacy.forgotten import WHOLE, Forgotten
 from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.privacy.scrubbing import Scrubber
-from recall.records import Source, Turn
 from recall.store import entries, marks, segments, sources
 from recall.store.archive import Archive
 from recall.store.entries import Entry
 from recall.store.index import Index
 from recall.store.sources import Analyzed
+from recall.types import Source, Turn
 
 BATCH = 4096  # files and drawers in a transaction
 

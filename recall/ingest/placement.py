@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path
 
 from recall.config import RoomRule
-from recall.records import DEFAULT_ROOM, Source
 from recall.store.archive import Archive, Root
 from recall.text import analyzer
+from recall.types import DEFAULT_ROOM, Source
 
 
 class Wings:

@@ -13,12 +13,12 @@ from recall.ingest.privacy import markings
 from recall.ingest.privacy.forgotten import WHOLE
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.ingest.readers.protocol import MAX_BYTES, File, Transcript
-from recall.records import Document, Source
 from recall.store import entries
 from recall.store.archive import Root
 from recall.store.entries import Entry
 from recall.store.files import FileRecord
 from recall.store.sources import fingerprint
+from recall.types import Document, Source
 
 FORGOTTEN = "forgotten"
 _EDGE_BYTES = 4096

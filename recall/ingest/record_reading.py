@@ -12,12 +12,12 @@ from recall.ingest.privacy import markings
 from recall.ingest.privacy.forgotten import WHOLE
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.ingest.reading import FORGOTTEN, stamp_of
-from recall.records import Document, Drawer, Source
-from recall.remembered import Fact, Lesson, Note, Record
+from recall.records import Fact, Lesson, Note, Record
 from recall.store import journal, record_fields, record_files
 from recall.store.files import FileRecord
 from recall.store.record_table import Row
 from recall.store.sources import RECORD_MARK
+from recall.types import Document, Drawer, Source
 
 R = TypeVar("R", bound=Record)
 

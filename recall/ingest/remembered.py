@@ -9,7 +9,7 @@ from recall import home
 from recall.ingest.intake import BATCH, Intake
 from recall.ingest.privacy.forgotten import WHOLE, Forgotten, subject
 from recall.ingest.reading import stamp_of
-from recall.remembered import FOLDERS, Lesson
+from recall.records import FOLDERS, Lesson
 from recall.store import catalog, files, journal, marks, record_table, sources
 from recall.store.archive import Archive
 from recall.store.index import Index

@@ -9,10 +9,10 @@ from recall.errors import DamagedError
 from recall.ingest import archived
 from recall.ingest.additions import is_added
 from recall.ingest.intake import Intake
-from recall.records import Drawer, Source, Turn
 from recall.store import audit, catalog, entries, files
 from recall.store.entries import Entry
 from recall.store.index import Index
+from recall.types import Drawer, Source, Turn
 
 
 def salvage(old: Index, intake: Intake) -> list[str]:

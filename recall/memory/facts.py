@@ -7,7 +7,7 @@ from datetime import date
 from recall.errors import NotFoundError, UsageError
 from recall.library import Library
 from recall.memory.writing import Saved, changing, records_of
-from recall.remembered import Fact, plain
+from recall.records import Fact, plain
 from recall.search.filters import Day, Names, names
 from recall.store import record_fields, record_table
 from recall.store.record_table import name_form

@@ -8,7 +8,7 @@ from recall.home import real_path
 from recall.library import Library
 from recall.memory.tracing import Trace
 from recall.memory.writing import Saved, changing, records_of
-from recall.remembered import Feedback
+from recall.records import Feedback
 
 Verdict = Literal["right", "wrong", "missed"]
 

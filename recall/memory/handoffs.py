@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from recall.errors import UsageError
 from recall.library import Library
 from recall.memory.writing import Saved, changing, records_of
-from recall.remembered import USER, Handoff, agent_name
+from recall.records import USER, Handoff, agent_name
 from recall.search.filters import Names, names
 from recall.text.budget import tokens
 

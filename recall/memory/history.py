@@ -8,7 +8,7 @@ from recall.errors import NotFoundError, RecallError, UsageError
 from recall.ingest import remembered
 from recall.library import Library
 from recall.memory.writing import Draft, changing
-from recall.remembered import USER
+from recall.records import USER
 from recall.reports import Forgetting
 from recall.store import journal, record_table
 from recall.store.journal import Change, Edit

@@ -10,7 +10,7 @@ from recall.home import PathLike, real_path
 from recall.ingest.placement import repository_of
 from recall.library import Library
 from recall.memory.writing import Saved, changing, is_in, records_of
-from recall.remembered import Lesson, Scope, Status, Tier
+from recall.records import Lesson, Scope, Status, Tier
 from recall.search.filters import Names, names
 
 

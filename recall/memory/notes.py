@@ -5,8 +5,8 @@ from dataclasses import replace
 from recall.errors import UsageError
 from recall.library import Library
 from recall.memory.writing import Saved, changing
-from recall.records import Hit
-from recall.remembered import Note
+from recall.records import Note
+from recall.types import Hit
 
 # Between most rewordings and most notes that merely share a subject, with the default model.
 CLOSE_COSINE = 0.75

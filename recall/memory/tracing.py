@@ -8,8 +8,8 @@ from recall import config
 from recall.errors import RecallError, UsageError
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.library import Library
-from recall.records import Hit
 from recall.store.trace import MOST_ENTRIES, Entry, TraceFile
+from recall.types import Hit
 
 _LONGEST_QUERY = 1000  # characters
 

@@ -11,11 +11,11 @@ from typing import Any, Generic, TypeVar
 from recall.errors import NotFoundError, RecallError, UsageError
 from recall.ingest import record_reading, remembered
 from recall.library import Library
-from recall.records import Hit
-from recall.remembered import Record
+from recall.records import Record
 from recall.store import journal, record_fields, record_files, record_table, vectors
 from recall.store.journal import Change, Edit
 from recall.text.display import shortened
+from recall.types import Hit
 
 R = TypeVar("R", bound=Record)
 

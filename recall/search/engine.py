@@ -8,7 +8,6 @@ import numpy as np
 from recall.config import Config
 from recall.embed import Embedder, Reranker, Vectors
 from recall.errors import ModelUnavailableError
-from recall.records import Hit, Results
 from recall.search import confidence, deep, expansion, fusion, head, signals
 from recall.search import filters as filtering
 from recall.search.evidence import Evidence
@@ -16,6 +15,7 @@ from recall.search.query import Query
 from recall.search.request import Request
 from recall.store.bm25 import Floats
 from recall.store.protocol import Scan, View
+from recall.types import Hit, Results
 
 FLUENT = 0.65  # the familiarity from which the vector side has its full weight
 _GIBBERISH = "xqzvtk"

@@ -7,9 +7,9 @@ from difflib import get_close_matches
 from typing import TypedDict, get_args
 
 from recall.errors import UsageError
-from recall.records import Filters, Kind
 from recall.reports import WingSummary
 from recall.text import analyzer, dates, markup, relative_dates
+from recall.types import Filters, Kind
 
 Names = str | Iterable[str] | None
 Day = date | str | None

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import get_args
 
 from recall.errors import UsageError
-from recall.records import Filters, Mode
 from recall.search import signals
 from recall.search.query import Query
+from recall.types import Filters, Mode
 
 SIGNALS = (*(signal.__name__ for signal in signals.WEIGHTS), "spelling", "synonyms")
 

@@ -9,8 +9,8 @@ from mcp.types import Tool, ToolAnnotations
 
 from recall import __version__
 from recall.serve.tools.desk import CLIENT, Desk
-from recall.serve.tools.finding import Finding
-from recall.serve.tools.remembering import Remembering
+from recall.serve.tools.finding import ReadingTools
+from recall.serve.tools.remembering import MemoryTools
 
 if TYPE_CHECKING:
     from recall.api import Recall
@@ -61,7 +61,7 @@ def create_server(
         "recall", instructions=instructions, version=__version__, log_level="WARNING"
     )
     desk = Desk(open_recall, folder)
-    finding, remembering = Finding(desk), Remembering(desk)
+    finding, remembering = ReadingTools(desk), MemoryTools(desk)
     for tool in (finding.search, finding.show, finding.status, finding.context, remembering.check):
         server.add_tool(tool, annotations=_READS)
     if read_only:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recall.records import Document, Drawer, Hit, Source
 from recall.reports import RoomSummary, WingSummary
 from recall.store.database import numbers, strings
 from recall.store.index import Index
+from recall.types import Document, Drawer, Hit, Source
 
 _HIT = """
     SELECT printf('%016x', drawers.id), origin, wing, room, title, heading,

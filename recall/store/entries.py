@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
-from recall.records import Document, Drawer, Turn
 from recall.store.archive import Archive
 from recall.store.database import strings
+from recall.types import Document, Drawer, Turn
 
 _FIELDS = (
     "key, origin, wing, room, title, date, agent, folder, redacted, tags, text, parent, subagent"

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from recall.disk import decoded, replacing
-from recall.remembered import FOLDERS
+from recall.records import FOLDERS
 
 FORMAT = 1
 FILE = "journal.jsonl"

@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Iterator
 from functools import lru_cache
 
-from recall.records import Document
 from recall.text import analyzer, links
+from recall.types import Document
 
 TAG, NAME, NAME_REVERSED, LINK = "tag", "name", "eman", "link"
 FIRST_NAME_SHIFT = 32

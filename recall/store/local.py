@@ -6,11 +6,11 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from recall.records import Filters, Hit
 from recall.store import catalog
 from recall.store.databases import Databases
 from recall.store.scan import IndexScan
 from recall.store.snapshot import Snapshot
+from recall.types import Filters, Hit
 
 
 class IndexView(Snapshot):

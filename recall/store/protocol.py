@@ -8,10 +8,10 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from recall.records import Filters, Hit
 from recall.reports import WingSummary
 from recall.store.bm25 import Floats
 from recall.store.vectors import Model
+from recall.types import Filters, Hit
 
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]

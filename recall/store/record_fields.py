@@ -7,9 +7,9 @@ from datetime import date, datetime
 from typing import Any, TypeVar, get_args
 
 from recall.errors import UsageError
-from recall.records import DRAWER_ID
-from recall.remembered import Record, Scope, Status, Tier, agent_name
+from recall.records import Record, Scope, Status, Tier, agent_name
 from recall.text import dates, markup, relative_dates
+from recall.types import DRAWER_ID
 
 R = TypeVar("R", bound=Record)
 

@@ -9,10 +9,10 @@ from typing import Any
 import yaml
 
 from recall.errors import UsageError
-from recall.records import DRAWER_ID
-from recall.remembered import FOLDERS, Record
+from recall.records import FOLDERS, Record
 from recall.store import record_fields
 from recall.store.sources import fingerprint
+from recall.types import DRAWER_ID
 
 FORMAT = 1
 

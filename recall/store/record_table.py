@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple, TypeVar
 
-from recall.remembered import FOLDERS, Fact, Record
+from recall.records import FOLDERS, Fact, Record
 from recall.store.database import strings
 from recall.store.index import Index
 from recall.store.sources import fingerprint

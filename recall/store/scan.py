@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from recall.records import Filters, Hit
 from recall.store import catalog, keyword, selection
 from recall.store.bm25 import Floats
 from recall.store.protocol import Candidates, Leaders, Mask, Positions
 from recall.store.similarity import VectorScores
 from recall.store.snapshot import Snapshot
+from recall.types import Filters, Hit
 
 _READ_AT_ONCE = 128
 

@@ -3,10 +3,10 @@
 import os
 from typing import Any
 
-from recall.records import Filters
 from recall.store import labels
 from recall.store.database import strings
 from recall.store.index import Index
+from recall.types import Filters
 
 AFTER_ALL = chr(0x10FFFF)
 _LABELLED = "id IN (SELECT source FROM labels WHERE name = ? AND {})"

@@ -10,11 +10,11 @@ from typing import Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from recall.records import Filters, Kind
 from recall.reports import WingSummary
 from recall.store import bm25, catalog, quantize, segments, selection, vectors
 from recall.store.index import Index
 from recall.store.protocol import Mask, Positions
+from recall.types import Filters, Kind
 
 _Signs = tuple[int, NDArray[np.uint64]]  # with their generation
 

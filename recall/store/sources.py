@@ -9,10 +9,10 @@ from itertools import count, filterfalse
 
 import numpy as np
 
-from recall.records import Source
 from recall.store import labels, postings, segments, vectors
 from recall.store.index import Index
 from recall.text import analyzer, context, dates
+from recall.types import Source
 
 RECORD_MARK = ":memory:"  # a record's key is this and its id
 

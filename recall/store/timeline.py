@@ -6,10 +6,10 @@ from datetime import date
 
 import numpy as np
 
-from recall.records import Filters, Hit
 from recall.store import catalog
 from recall.store.protocol import Positions
 from recall.store.snapshot import Snapshot
+from recall.types import Filters, Hit
 
 _UNIX_DAY = date(1970, 1, 1).toordinal()
 

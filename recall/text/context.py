@@ -1,7 +1,7 @@
 """A drawer in its context: what the keyword index and the models are given for it."""
 
-from recall.records import TRAIL_SEPARATOR, Document, Drawer
 from recall.text import markup
+from recall.types import TRAIL_SEPARATOR, Document, Drawer
 
 
 def keyword_text(document: Document, drawer: Drawer, *, first: bool) -> str:

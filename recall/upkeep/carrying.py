@@ -10,7 +10,7 @@ from recall.errors import UsageError
 from recall.ingest import remembered
 from recall.ingest.intake import Intake
 from recall.ingest.privacy.forgotten import WHOLE
-from recall.remembered import FOLDERS
+from recall.records import FOLDERS
 from recall.store import entries, journal, record_files
 from recall.store.entries import Entry
 from recall.store.journal import Change

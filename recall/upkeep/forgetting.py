@@ -17,12 +17,12 @@ from recall.ingest.placement import repository_of
 from recall.ingest.privacy.forgotten import WHOLE, Forgotten, hashes_of, subject
 from recall.ingest.rebuilding import rebuild
 from recall.ingest.walk import is_within
-from recall.records import DRAWER_ID
 from recall.reports import Forgetting
 from recall.store import catalog, entries, erasure, files, marks, sources, trace
 from recall.store.catalog import Header
 from recall.store.marks import Mark
 from recall.store.sources import RECORD_MARK
+from recall.types import DRAWER_ID
 from recall.upkeep import forgetting_records
 
 OUT_OF_REACH = "any backups, exports and replicas made before now"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from recall.ingest import remembered
 from recall.ingest.intake import Intake
-from recall.remembered import Fact, Feedback, Lesson, Note, Record
+from recall.records import Fact, Feedback, Lesson, Note, Record
 from recall.store import journal, record_files, record_table
 from recall.store.catalog import Header
 from recall.store.sources import RECORD_MARK

@@ -14,9 +14,9 @@ from recall.ingest.intake import is_held_in_private
 from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.reading import digest_of, stamp_of
 from recall.ingest.walk import is_within
-from recall.records import Hit
 from recall.store import catalog, entries, files, vectors
 from recall.store.files import FileRecord
+from recall.types import Hit
 
 Found = TypeVar("Found")
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from recall.ingest import remembered
 from recall.ingest.indexer import Indexer
-from recall.remembered import Fact
+from recall.records import Fact
 from recall.store import record_table
 
 MOST = 10

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from recall import Recall
-from recall.embed import providers
+from recall.embed import graphs, providers, runtime
 
 TEXTS = [
     "Feed the starter with rye flour every morning.",
@@ -73,3 +73,17 @@ assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
     assert (
         subprocess.run([sys.executable, "-c", script], env=env, capture_output=True).returncode == 0
     )
+
+
+def test_the_kept_graph_gives_the_same_bits_and_survives_damage(
+    tmp_path, monkeypatch, shared_model
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    graph, ids = shared_model._files.folder / shared_model._files.graph, [101, 2023, 3231, 102] * 9
+    expected = runtime.run(runtime.load_session(graph), ids)
+    for is_damaged in (False, False, True):
+        for kept in tmp_path.glob("recall/optimised/*") if is_damaged else ():
+            kept.write_bytes(b"damaged")
+        assert (runtime.run(graphs.optimised_session(graph), ids) == expected).all()
+    (kept,) = tmp_path.glob("recall/optimised/*")
+    assert kept.stat().st_size > 20_000_000

@@ -10,8 +10,8 @@ import apsw
 import pytest
 
 from recall import Recall, RecallError
-from recall.records import Document, Drawer
 from recall.store import entries, erasure
+from recall.types import Document, Drawer
 
 
 def tamper(path, sql):

@@ -154,7 +154,7 @@ def test_a_reader_from_an_entry_point(spawn, vault, tmp_path, memory, monkeypatc
     (info / "METADATA").write_text("Name: shout\nVersion: 1")
     (info / "entry_points.txt").write_text("[recall.readers]\nshout = shout")
     (tmp_path / "shout.py").write_text(
-        "from recall.records import Document, Drawer\n"
+        "from recall.types import Document, Drawer\n"
         "def recognises(file): return file.head.startswith(b'SHOUT')\n"
         "def read(file): return [Document('Loud', [Drawer(file.decoded())])]\n"
     )

@@ -8,9 +8,9 @@ import pytest
 
 from recall import Turn
 from recall.ingest.live import archive_transcript
-from recall.serve.hooks import DEADLINE_SECONDS
 from recall.serve.hooks.answers import Answers
 from recall.serve.hooks.events import Event, Options
+from recall.serve.hooks.process import DEADLINE_SECONDS
 from recall.store import trace
 
 QUESTION = "how should I feed the sourdough starter?"

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
 
-from recall.records import Document, Drawer, Source
 from recall.store import bm25, postings, segments, sources
 from recall.store.index import Index
 from recall.store.keyword import KeywordScores
 from recall.store.snapshot import Snapshot
 from recall.text.analyzer import terms
+from recall.types import Document, Drawer, Source
 
 CORPORA = st.lists(st.lists(st.sampled_from("abcdefg"), max_size=12), min_size=1, max_size=20)
 

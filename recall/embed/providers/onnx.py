@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from recall.embed import Vectors, graphs, pooling, recipe, runtime, sources, unavailable_on_error
+from recall.embed.providers import DEFAULT
 from recall.embed.tokens import SentencePieces, Tokenizer
 from recall.errors import UsageError
 
@@ -107,6 +108,8 @@ class Onnx:
     @cached_property
     def _session(self) -> Any:
         folder, graph = self._files.folder, self._files.graph
+        if graph and self.name == DEFAULT:
+            return graphs.optimised_session(folder / graph)
         if graph:
             return runtime.load_session(folder / graph, gpu=not _QUANTISED.search(graph))
         # Unasked, only measured models are quantised: MPNet's vectors would fall to cosine 0.92.

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from recall.ingest.privacy import passages
 from recall.ingest.privacy.passages import SEAM, WORD
-from recall.records import TRAIL_SEPARATOR, Document, Drawer, Source
 from recall.store.marks import Mark
 from recall.store.sources import fingerprint
+from recall.types import TRAIL_SEPARATOR, Document, Drawer, Source
 
 WHOLE = 0  # the `words` of a mark that covers all of its subject
 _LABEL = "label"

@@ -3,7 +3,7 @@
 import os
 import re
 
-from recall.records import Document
+from recall.types import Document
 
 FOLDER_MARKER = ".private"
 REASON = "marked private"

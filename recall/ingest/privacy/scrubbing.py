@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
 from recall.ingest.privacy import secrets
-from recall.records import Document
+from recall.types import Document
 
 MARK = "[redacted]"
 # The first branch passes over code spans that hold no tag, or a tag alone.

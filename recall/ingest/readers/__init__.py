@@ -5,7 +5,7 @@ from functools import cache
 
 from recall.errors import UnreadableError
 from recall.ingest.readers.protocol import UNKNOWN_LAYOUT, File, Reader, Transcript
-from recall.records import Document
+from recall.types import Document
 
 __all__ = ["File", "Reader", "Transcript", "read"]
 

@@ -8,8 +8,8 @@ from recall.ingest.chunking import Section, cut_sections
 from recall.ingest.readers import properties as props
 from recall.ingest.readers.outline import Outline, outline
 from recall.ingest.readers.protocol import File
-from recall.records import Document, Drawer
 from recall.text import markup
+from recall.types import Document, Drawer
 
 _SHOWN_KEYS = {"title", "alias", "aliases", "tag", "tags", "excalidraw-plugin", *props.DATE_KEYS}
 _BLOCK_TAGS = re.compile(r"^[ \t-]*tags:: (.*)", re.MULTILINE | re.IGNORECASE)

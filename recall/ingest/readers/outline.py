@@ -8,8 +8,8 @@ from typing import Any
 import pyromark
 
 from recall.ingest.chunking import Section, line_starts
-from recall.records import TRAIL_SEPARATOR
 from recall.text import markup
+from recall.types import TRAIL_SEPARATOR
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES
 _BLOCKS = {"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "BlockQuote", "List", "Table"}

@@ -4,7 +4,7 @@ from recall.ingest.chunking import cut_text
 from recall.ingest.readers.markdown import note_name
 from recall.ingest.readers.properties import date_of
 from recall.ingest.readers.protocol import File
-from recall.records import Document
+from recall.types import Document
 
 
 def recognises(file: File) -> bool:

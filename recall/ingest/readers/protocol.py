@@ -10,8 +10,8 @@ from typing import Any, Protocol
 import webencodings
 
 from recall.errors import UnreadableError
-from recall.records import Document, Turn
 from recall.text import markup
+from recall.types import Document, Turn
 
 MAX_BYTES = 50_000_000  # of a file that is read whole, and of a line of one that is not
 MAX_LINES = 1_000_000  # each can become a drawer, which costs far more memory than its bytes

@@ -8,7 +8,7 @@ from recall.ingest.readers import properties
 from recall.memory.checking import values
 from recall.memory.checking.findings import Citation
 from recall.memory.checking.knowledge import Belief
-from recall.remembered import Fact
+from recall.records import Fact
 from recall.store.properties import Described
 from recall.text import markup
 

@@ -7,7 +7,7 @@ from functools import cache
 from recall.library import Library
 from recall.memory.checking.findings import Citation, Finding
 from recall.memory.lessons import Lessons
-from recall.records import DRAWER_ID
+from recall.types import DRAWER_ID
 
 _ID = re.compile(rf"(?<![\w/#.-])(?!\d+\b){DRAWER_ID}(?![\w/-]|\.\w)")
 # Other things have ids of 16 digits too, so a missing one counts only if it stands as a citation.

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from recall.library import Library
-from recall.memory.checking import check
+from recall.memory.checking.checker import check
 from recall.memory.reviewing.grouping import Group
 from recall.memory.reviewing.outcome import Doubt, Evidence
-from recall.remembered import Lesson
+from recall.records import Lesson
 
 
 def doubts(library: Library, groups: Sequence[Group]) -> list[Doubt]:

@@ -10,7 +10,7 @@ from recall.embed import Vectors
 from recall.memory.reviewing.corrections import Correction
 from recall.memory.reviewing.outcome import Evidence
 from recall.memory.reviewing.stance import are_opposed, are_variants
-from recall.remembered import Lesson
+from recall.records import Lesson
 from recall.store.exchanges import Reply
 
 # Of the way from the cosine of unrelated texts to 1. benchmarks/reviewing.py counts both ways of

@@ -11,14 +11,14 @@ from recall.api import Recall
 from recall.ingest.privacy.markings import is_in_private_folder
 from recall.ingest.privacy.scrubbing import Scrubber
 from recall.ingest.readers.conversations.injected import own_words
-from recall.records import DRAWER_ID, Hit
-from recall.remembered import Handoff
+from recall.records import Handoff
 from recall.search.excerpt import excerpt
 from recall.search.filters import is_among
 from recall.search.query import Query
 from recall.serve.hooks import matches
 from recall.serve.hooks.events import Event, Options
 from recall.text.quoting import PREAMBLE, quote
+from recall.types import DRAWER_ID, Hit
 
 START_TOKENS = 800
 _EXCERPT = 600  # characters

@@ -7,9 +7,9 @@ these thresholds serve and withhold.
 from collections.abc import Sequence
 
 from recall.library import Library
-from recall.records import Hit
 from recall.search.query import weighted_terms
 from recall.text.quoting import without_phrases
+from recall.types import Hit
 
 MOST_MATCHES = 3
 NEAR_COSINE = 0.4  # on the scale where unrelated is 0, whatever the model

@@ -8,7 +8,7 @@ from typing import Literal
 
 import platformdirs
 
-from recall.remembered import agent_name
+from recall.records import agent_name
 
 Scope = Literal["user", "project"]
 

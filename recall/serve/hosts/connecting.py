@@ -8,13 +8,13 @@ from typing import Any
 
 from recall.errors import RecallError, UsageError
 from recall.library import Library
-from recall.records import Filters
 from recall.reports import Report
 from recall.search import filters
 from recall.serve.hosts import catalog
 from recall.serve.hosts.catalog import Scope
 from recall.serve.hosts.launching import Launch, this_program
 from recall.serve.hosts.setup import SERVER, Setup
+from recall.types import Filters
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from mcp.server.mcpserver.exceptions import ToolError
 
 from recall.errors import RecallError
-from recall.remembered import USER, agent_name
+from recall.records import USER, agent_name
 
 if TYPE_CHECKING:
     from recall.api import Recall

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from recall.records import BUDGET, PER_SOURCE, TOP_K, Hit, Kind
 from recall.serve.tools import replies
 from recall.serve.tools.desk import Desk, Names
 from recall.serve.tools.replies import reply
+from recall.types import BUDGET, PER_SOURCE, TOP_K, Hit, Kind
 
 if TYPE_CHECKING:
     from recall.api import Recall
@@ -22,7 +22,7 @@ _ROOMS_LISTED = 8
 
 
 @dataclass(frozen=True)
-class Finding:
+class ReadingTools:
     desk: Desk
 
     def search(

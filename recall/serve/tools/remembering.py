@@ -11,7 +11,7 @@ from mcp.types import CallToolResult
 from pydantic import Field
 
 from recall.errors import UsageError
-from recall.remembered import Scope, Tier
+from recall.records import Scope, Tier
 from recall.serve.tools import replies
 from recall.serve.tools.desk import Desk, Names
 from recall.serve.tools.replies import listing, reply
@@ -38,7 +38,7 @@ _ECHO = 200  # characters of a text that the agent has just sent
 
 
 @dataclass(frozen=True)
-class Remembering:
+class MemoryTools:
     desk: Desk
 
     def remember(

@@ -7,7 +7,7 @@ from typing import Any
 
 from mcp.types import CallToolResult, TextContent
 
-from recall.records import TOP_K, Passage, Results
+from recall.types import TOP_K, Passage, Results
 
 # A default reply stays under 2,500 tokens. In JSON, of any script, a token is 3 bytes or more.
 DEFAULT_BYTES = 7200

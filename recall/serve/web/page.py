@@ -7,9 +7,9 @@ from fastapi import APIRouter, Query
 from fastapi.responses import FileResponse, JSONResponse
 
 from recall.api import Recall
-from recall.records import TOP_K
 from recall.search.query import Query as ParsedQuery
 from recall.serve.web import parameters, rendering
+from recall.types import TOP_K
 
 STATIC = Path(__file__).with_name("static")
 REACH = 200  # drawers shown on each side of a hit; links lead on from there

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from recall.context.framing import SMALLEST_BUDGET
-from recall.records import BUDGET, DRAWER_ID, PER_SOURCE, TOP_K, Kind, Mode
 from recall.search.query import MAX_CHARACTERS
+from recall.types import BUDGET, DRAWER_ID, PER_SOURCE, TOP_K, Kind, Mode
 
 MOST_HITS = 1_000
 MOST_NAMES = 100  # in one filter

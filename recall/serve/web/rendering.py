@@ -13,14 +13,14 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from recall.ingest.readers.properties import front_matter
-from recall.records import Hit, Passage
 from recall.search import excerpt
 from recall.search.query import Query
 from recall.serve.web.markdown import Marking, lines_to_html, to_html
 from recall.text import markup
 from recall.text.context import trail
+from recall.types import Hit, Passage
 
-_EXCERPT_CHARACTERS = 220
+_EXCERPT_CHARACTERS = 130  # what a card's three lines hold, so that a match is never below them
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd", ".canvas")
 
 

@@ -7,10 +7,10 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from recall.api import Recall
-from recall.records import Hit
-from recall.remembered import Fact
+from recall.records import Fact
 from recall.reports import Status
 from recall.serve.web import parameters
+from recall.types import Hit
 
 
 class Found(BaseModel):

@@ -6,9 +6,9 @@ from typing import Any
 
 from psycopg import sql
 
-from recall.records import Filters
 from recall.store import labels, selection
 from recall.store.postgres import rows
+from recall.types import Filters
 
 _GLOB_PART = re.compile(r"\[(\^?)(\]?[^\]]*)\]|.", re.DOTALL)
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from recall.records import Document, Source
 from recall.store import catalog, labels, sources
 from recall.store.index import Index
 from recall.store.postgres import rows
 from recall.store.snapshot import Snapshot
+from recall.types import Document, Source
 
 Row = dict[str, Any]
 

@@ -12,7 +12,6 @@ import psycopg
 from numpy.typing import NDArray
 
 from recall.errors import RecallError
-from recall.records import Document, Drawer, Filters, Hit, Source
 from recall.reports import RoomSummary, WingSummary
 from recall.store.postgres import rows, schema, statements
 from recall.store.postgres.address import Address
@@ -21,6 +20,7 @@ from recall.store.postgres.scan import ReplicaScan
 from recall.store.postgres.server import Server
 from recall.store.protocol import Scan
 from recall.store.vectors import Model
+from recall.types import Document, Drawer, Filters, Hit, Source
 
 SHARD_SECONDS = 30
 _WHOLE = 1 << rows.PLACE_BITS

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recall.errors import UsageError
-from recall.records import Filters, Hit
 from recall.store import quantize, selection, similarity
 from recall.store.bm25 import Floats
 from recall.store.postgres import conditions, keyword, rows, statements
 from recall.store.postgres.corpus import Corpus
 from recall.store.protocol import Candidates, Leaders, Mask, Positions
+from recall.types import Filters, Hit
 
 # So few vectors are compared one by one. The graph would seldom come upon them.
 EXACT_UP_TO = 20_000

@@ -8,8 +8,8 @@ from pathlib import Path
 import yaml
 
 from recall import home
-from recall.records import Document
 from recall.store.entries import Entry
+from recall.types import Document
 from recall.upkeep.exports.contents import Item, RecordFile
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]+|^\.+|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)$)')

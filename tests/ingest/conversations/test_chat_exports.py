@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from recall.ingest.readers.conversations import arrays
-from recall.records import Turn
+from recall.types import Turn
 
 NEW_YEAR = datetime(2026, 1, 1, tzinfo=UTC)
 

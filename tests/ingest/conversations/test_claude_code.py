@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from recall.records import Turn
+from recall.types import Turn
 
 MARCH = datetime(2026, 3, 1, 9, tzinfo=UTC)
 

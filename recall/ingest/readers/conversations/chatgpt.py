@@ -14,7 +14,7 @@ from recall.ingest.readers.conversations.values import (
     time_of,
 )
 from recall.ingest.readers.protocol import Transcript
-from recall.records import Turn
+from recall.types import Turn
 
 TELLING_FIELDS = frozenset(("title", "create_time", "current_node", "conversation_id"))
 

@@ -14,7 +14,7 @@ from recall.ingest.readers.conversations.values import (
     time_of,
 )
 from recall.ingest.readers.protocol import Transcript
-from recall.records import Turn
+from recall.types import Turn
 
 _SPEAKERS = {"human": "user", "assistant": "assistant"}
 _FILLER = "This block is not supported on your current device yet."

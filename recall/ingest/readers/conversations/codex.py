@@ -11,7 +11,7 @@ from recall.ingest.readers.conversations.logs import Log, new_records
 from recall.ingest.readers.conversations.sniffing import first_lines
 from recall.ingest.readers.conversations.values import Record, string, text_of, texts, time_of
 from recall.ingest.readers.protocol import File, Transcript
-from recall.records import Turn
+from recall.types import Turn
 
 _WRAPPERS = ("session_meta", "response_item", "event_msg")
 _NOISE = (

@@ -13,7 +13,7 @@ from recall.ingest.readers.conversations.logs import Log, new_records
 from recall.ingest.readers.conversations.sniffing import first_lines
 from recall.ingest.readers.conversations.values import Record, identifier, string, text_of, time_of
 from recall.ingest.readers.protocol import File, Transcript
-from recall.records import Turn
+from recall.types import Turn
 
 _NOISE = ("info", "warning", "error")
 

@@ -12,7 +12,7 @@ from recall.ingest.readers.conversations import packing
 from recall.ingest.readers.conversations.tools import Tools
 from recall.ingest.readers.conversations.values import Record, Skipped, string
 from recall.ingest.readers.protocol import File, Transcript
-from recall.records import Turn
+from recall.types import Turn
 
 
 class Log(ABC):

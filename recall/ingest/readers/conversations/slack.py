@@ -14,7 +14,7 @@ from recall.errors import UnreadableError
 from recall.ingest.readers.conversations import arrays, packing, slack_text, sniffing
 from recall.ingest.readers.conversations.values import Record, Skipped, string, time_of
 from recall.ingest.readers.protocol import File, Transcript
-from recall.records import Turn
+from recall.types import Turn
 
 _PEOPLE = ("users.json", "org_users.json")
 LISTS = (*_PEOPLE, "channels.json", "groups.json", "dms.json", "mpims.json")

@@ -9,7 +9,7 @@ from typing import Any
 
 from recall.ingest.readers.conversations.injected import without_injections
 from recall.ingest.readers.conversations.values import Record, string, text_of
-from recall.records import Turn
+from recall.types import Turn
 
 CALL_CHARACTERS = 500
 OUTPUT_CHARACTERS = 2_000

@@ -9,7 +9,7 @@ from recall.ingest.readers.documents import extracted, headed
 from recall.ingest.readers.documents.signatures import true_suffix
 from recall.ingest.readers.markdown import read_markdown
 from recall.ingest.readers.protocol import File
-from recall.records import TRAIL_SEPARATOR, Document, Drawer
+from recall.types import TRAIL_SEPARATOR, Document, Drawer
 
 _MAX_GROUPS = 100  # that lend their label to cards: each card is compared with each of them
 

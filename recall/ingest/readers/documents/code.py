@@ -7,7 +7,7 @@ from recall.ingest.chunking import Section, cut_sections, line_starts
 from recall.ingest.readers.documents import definitions
 from recall.ingest.readers.documents.languages import PLAIN, language_of
 from recall.ingest.readers.protocol import File
-from recall.records import Document
+from recall.types import Document
 
 MAX_CODE_BYTES = 2_000_000
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from recall.ingest.chunking import Section, line_starts
 from recall.ingest.readers.documents import parsing, symbols
 from recall.ingest.readers.documents.headed import MAX_TRAIL
-from recall.records import TRAIL_SEPARATOR
+from recall.types import TRAIL_SEPARATOR
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -10,7 +10,7 @@ from recall.errors import UnreadableError
 from recall.ingest.readers.documents.extracted import Paragraphs
 from recall.ingest.readers.documents.signatures import true_suffix
 from recall.ingest.readers.protocol import MAX_BYTES, File
-from recall.records import Document
+from recall.types import Document
 
 _MAX_SMALL_PART = 5_000_000  # styles and properties, which are parsed into a tree
 _MAX_EXPANSION = 200  # of a larger part; Word's XML shrinks some 10 to 50 times

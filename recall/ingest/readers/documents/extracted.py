@@ -11,8 +11,8 @@ from recall.ingest.chunking import cut_sections
 from recall.ingest.readers.documents import headed
 from recall.ingest.readers.properties import Properties
 from recall.ingest.readers.protocol import File
-from recall.records import Document, Drawer
 from recall.text import markup
+from recall.types import Document, Drawer
 
 
 def scrubbed(file: File, parts: Iterable[str]) -> list[str]:

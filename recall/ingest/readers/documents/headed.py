@@ -8,7 +8,7 @@ from recall.ingest.chunking import Section
 from recall.ingest.readers import properties as props
 from recall.ingest.readers.markdown import note_name
 from recall.ingest.readers.protocol import File
-from recall.records import TRAIL_SEPARATOR, Document, Drawer
+from recall.types import TRAIL_SEPARATOR, Document, Drawer
 
 # Titles, aliases and headings are repeated with each drawer.
 MAX_NAME = 200

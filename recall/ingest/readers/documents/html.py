@@ -7,7 +7,7 @@ from recall.errors import UnreadableError
 from recall.ingest.readers.documents.extracted import Paragraphs
 from recall.ingest.readers.documents.signatures import true_suffix
 from recall.ingest.readers.protocol import File
-from recall.records import Document
+from recall.types import Document
 
 MAX_NESTING = 1_000  # the parser looks through every open element at each stray end tag
 

@@ -10,7 +10,7 @@ from recall.ingest.readers.documents import extracted, headed
 from recall.ingest.readers.documents.signatures import true_suffix
 from recall.ingest.readers.markdown import read_markdown
 from recall.ingest.readers.protocol import File
-from recall.records import Document
+from recall.types import Document
 
 MAX_OUTPUT = 1_000  # characters of each cell's output; the rest is mostly logs and tables
 

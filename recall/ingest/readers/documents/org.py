@@ -9,7 +9,7 @@ from recall.ingest.chunking import cut_sections
 from recall.ingest.readers import properties as props
 from recall.ingest.readers.documents import headed
 from recall.ingest.readers.protocol import File
-from recall.records import Document
+from recall.types import Document
 
 _HEADLINE = re.compile(r"^(\*++)(?:[ \t]++(.*)|$)", re.MULTILINE)
 _TAGS = re.compile(r"(?<!\S):((?:[\w@#%-]++:)++)[ \t]*+$")

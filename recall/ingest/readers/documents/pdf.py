@@ -10,7 +10,7 @@ from recall.ingest.chunking import cut_text
 from recall.ingest.readers.documents import extracted, headed
 from recall.ingest.readers.documents.signatures import true_suffix
 from recall.ingest.readers.protocol import MAX_BYTES, File
-from recall.records import Document
+from recall.types import Document
 
 MAX_PAGES = 10_000
 

@@ -4,7 +4,7 @@ import re
 
 from recall.ingest.chunking import cut_text
 from recall.ingest.readers.protocol import File
-from recall.records import Document
+from recall.types import Document
 
 _NAMES = re.compile(
     r"(?:readme|(?:un)?licen[cs]e|copying|copyright|notice|authors|contributors|contributing"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from recall.ingest.chunking import cut_sections
 from recall.ingest.readers.documents import headed
 from recall.ingest.readers.protocol import File
-from recall.records import Document
+from recall.types import Document
 
 _TITLE = re.compile(
     r"""(?mx)

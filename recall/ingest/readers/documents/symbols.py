@@ -9,7 +9,7 @@ import re
 from typing import TYPE_CHECKING
 
 from recall.ingest.readers.documents.headed import MAX_NAME
-from recall.records import TRAIL_SEPARATOR
+from recall.types import TRAIL_SEPARATOR
 
 if TYPE_CHECKING:
     from tree_sitter import Node
