@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -51,12 +52,12 @@ class Onnx:
         return np.asarray(self._embed([query], self._recipe.query_prefix)[0])
 
     def familiarity(self, text: str) -> float:
-        return self._tokenizer.familiarity(text)
+        return self._loaded[1].familiarity(text)
 
     def _embed(self, texts: Sequence[str], prefix: str) -> Vectors:
         # One text a call: quantisation is dynamic, so in a batch a vector would depend on the
         # other texts. It also spares all padding.
-        session, tokenizer, pool = self._session, self._tokenizer, _POOL[self._recipe.pooling]
+        (session, tokenizer), pool = self._loaded, _POOL[self._recipe.pooling]
         lead = len(tokenizer.ids(prefix.rstrip())) - 1  # every window opens with the prefix
 
         def vector(ids: list[int]) -> Vectors:
@@ -101,11 +102,12 @@ class Onnx:
             return recipe.read(self._source.name, files)
 
     @cached_property
-    def _tokenizer(self) -> Tokenizer | SentencePieces:
-        file = self._files.folder / self._files.tokenizer
-        return Tokenizer(file) if file.name == _TOKENIZER else SentencePieces(file)
+    def _loaded(self) -> tuple[Any, Tokenizer | SentencePieces]:
+        """The session and the tokenizer, side by side: each takes a tenth of a shell's search."""
+        with ThreadPoolExecutor(1) as pool:
+            tokenizer = pool.submit(_tokenizer_in, self._files.folder / self._files.tokenizer)
+            return self._session(), tokenizer.result()
 
-    @cached_property
     def _session(self) -> Any:
         folder, graph = self._files.folder, self._files.graph
         if graph and self.name == DEFAULT:
@@ -116,6 +118,10 @@ class Onnx:
         int8 = self._build == "int8" if self._build else self._source.name in sources.PINNED
         with unavailable_on_error(f"The model {self.name} cannot be loaded"):
             return graphs.session(folder, self._folder, int8=int8)
+
+
+def _tokenizer_in(file: Path) -> Tokenizer | SentencePieces:
+    return Tokenizer(file) if file.name == _TOKENIZER else SentencePieces(file)
 
 
 def _split_build(model: str) -> tuple[str, str]:
