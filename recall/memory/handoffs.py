@@ -42,8 +42,10 @@ class Handoffs:
                     " and send its id."
                 )
             draft.put(handoff)
-        known = {*_HOSTS, USER, *(it.author for it in records_of(self.library, Handoff))}
-        strangers = [name for name in handoff.to if name not in known]
+        strangers = [name for name in handoff.to if name not in (*_HOSTS, USER)]
+        if strangers:
+            authors = {it.author for it in records_of(self.library, Handoff)}
+            strangers = [name for name in strangers if name not in authors]
         notes = [
             f"No agent called {it} has been seen; hosts are {', '.join(_HOSTS)}."
             for it in strangers

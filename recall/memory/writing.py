@@ -116,21 +116,21 @@ class Draft:
         raise NotFoundError(f"There is no {kind.type} {id}.")
 
     def has(self, id: str) -> bool:
-        return any(row.record for row in record_table.with_id(self.intake.index, id))
+        return bool(self._rows(id))
 
     def like(self, record: R) -> list[R]:
         """Those that say the same, as their files are now."""
         index = self.intake.index
-        rows = [row for it in record_table.like(index, record) for row in self._rows(it)]
+        rows = [row for it in record_table.like(index, record) for row in self._rows(it.id)]
         remembered.read(self.intake, remembered.stale(index, rows))
         return record_table.like(index, record)
 
     def put(self, record: R, **changes: Any) -> R:
         """Adds a new record, or changes some fields of one from `get` or `like`."""
-        if not (rows := self._rows(record)):
+        if not (rows := self._rows(record.id)):
             path, before, written = record_files.path_of(record), None, record
         else:
-            path = Path(rows[0].path).relative_to(self.folder).as_posix()
+            path = rows[0].relative
             changed = self._cleaned(record_fields.build(type(record), vars(record) | changes))
             if changed == record:
                 return record
@@ -168,8 +168,8 @@ class Draft:
             remembered.read(self.intake, paths)
         return paths
 
-    def _rows(self, record: Record) -> list[record_table.Row]:
-        return [row for row in record_table.with_id(self.intake.index, record.id) if row.record]
+    def _rows(self, id: str) -> list[record_table.Row]:
+        return [row for row in record_table.with_id(self.intake.index, id) if row.record]
 
     def _cleaned(self, record: R) -> R:
         scrubber = self.intake.scrubber()

@@ -1,12 +1,12 @@
 """Bringing an archive of an earlier format up to date, after saving it as it was."""
 
-import os
 import shutil
 import zipfile
 from contextlib import closing
 from pathlib import Path
 
 from recall import home
+from recall.disk import replacing
 from recall.errors import DamagedError
 from recall.store.database import Database
 
@@ -46,11 +46,9 @@ def _save(database: Database, version: int) -> None:
     # SQLite copies nothing through the connection that holds the write lock.
     with closing(Database(database.path, database.format)) as reader:
         reader.run("VACUUM INTO ?", str(copy))
-    home.create_private(draft)
-    with draft.open("wb") as stream:
-        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
-            bundle.write(copy, copy.name)
-        stream.flush()
-        os.fsync(stream.fileno())
-    draft.replace(folder / f"format-{version}.zip")
+    with (
+        replacing(folder / f"format-{version}.zip", draft) as stream,
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle,
+    ):
+        bundle.write(copy, copy.name)
     copy.unlink()

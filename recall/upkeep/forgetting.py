@@ -70,9 +70,9 @@ def forget(
     intake = indexer.intake()
     remembered.catch_up(intake)
     earlier = [it for it in marks.load(intake.archive) if it.target == target.hash]
-    covered, pairs, text = _resolve(intake, target, whole_source)
-    cited = {target.name} if text else _citations(intake, covered)
     records = forgetting_records.headers(intake)
+    covered, pairs, text = _resolve(intake, target, whole_source, records)
+    cited = {target.name} if text else _citations(intake, covered)
     keys = [] if text else [it.key for it in covered]
     following = [records[it] for it in forgetting_records.following(intake, keys, cited)]
     following = [it for it in following if it.key not in keys]
@@ -139,7 +139,7 @@ def enforce(indexer: Indexer) -> None:
 
 
 def _resolve(
-    intake: Intake, target: Target, whole_source: bool
+    intake: Intake, target: Target, whole_source: bool, records: dict[str, Header]
 ) -> tuple[list[Header], set[tuple[int, int]], str]:
     """The sources concerned, the subject and words of each mark, and a lone drawer's text."""
     index = intake.index
@@ -148,7 +148,7 @@ def _resolve(
             it.key: Header(it.key, it.origin, it.wing, 0, 1)
             for it in entries.headers(intake.archive)
         }
-        headers |= forgetting_records.headers(intake)
+        headers |= records
         headers |= {it.key: it for it in catalog.headers(index)}
         if target.kind != "drawer":
             covered, subjects = list(filter(target.covers, headers.values())), [target.hash]

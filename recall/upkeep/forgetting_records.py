@@ -26,9 +26,8 @@ def following(intake: Intake, keys: Collection[str], cited: Collection[str]) -> 
     rows = record_table.rows(intake.index)
     records = {row.id: row.record for row in rows}
     gone = {key.removeprefix(RECORD_MARK) for key in keys}
-    gone |= (
-        former := _former_ids(intake, [row for row in rows if row.id in gone]) - records.keys()
-    )
+    former = _former_ids(intake, [row for row in rows if row.id in gone]) - records.keys()
+    gone |= former
     yield from (RECORD_MARK + id for id in sorted(former))
     for id, record in records.items():
         successor, seen = record, set[str]()

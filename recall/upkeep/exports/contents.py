@@ -45,9 +45,10 @@ def _sources(intake: Intake, is_chosen: Callable[[str], bool]) -> Iterator[Entry
 def _memory(intake: Intake, is_chosen: Callable[[str], bool]) -> Iterator[RecordFile | Change]:
     folder, rows = remembered.folder_of(intake.archive), sorted(record_table.rows(intake.index))
     redacted = {it.path for it in files.remarkable(intake.index, str(folder))}
-    for path, _, _, wing, record in rows:
-        if record and is_chosen(wing):
-            text = record_files.render(record) if path in redacted else journal.text_of(Path(path))
-            if text:
-                yield RecordFile(Path(path).relative_to(folder).as_posix(), text)
+    for row in rows:
+        if row.record and is_chosen(row.wing):
+            if row.path in redacted:
+                yield RecordFile(row.relative, record_files.render(row.record))
+            elif text := journal.text_of(Path(row.path)):
+                yield RecordFile(row.relative, text)
     yield from disclosure.changes(intake, is_chosen)
